@@ -18,11 +18,10 @@ def test_controls_move_only_their_own_figure(browser):
     page.set_content(2 * figure._repr_html_())
     first, second = page.locator(".glmlib-live").all()
     readout, boundary = second.locator(".live-readout"), second.locator(".layer").nth(1)
-    second.locator("input").press("Home")
     second.locator("input").press("ArrowRight")
     expect(readout).to_have_text(figure.readouts[1])
     assert boundary.get_attribute("d") == figure.panels[0].layers[1].frames[1]
-    expect(first.locator(".live-readout")).to_have_text(figure.readouts[-1])
+    expect(first.locator(".live-readout")).to_have_text(figure.readouts[0])
     second.locator("input").press("Space")
     expect(second.locator("button")).to_have_text("Pause")
     page.clock.run_for(10_000)
@@ -40,6 +39,24 @@ def test_the_still_stands_in_for_print_and_for_no_scripts(browser, scripts):
     expect(page.locator("img")).to_be_visible()
     expect(page.locator(".live-still")).to_be_visible()
     expect(page.locator("svg:visible, input:visible")).to_have_count(0)
+
+
+@pytest.mark.parametrize("width", [320, 1280])
+def test_a_figure_opens_at_its_start_and_never_moves_the_page(browser, width):
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    figure = live.widest_margin(*data.five_points())
+    markup, script = figure._repr_html_().removesuffix("</script></figure>").split("<script>")
+    page.set_content(f"<!doctype html>{markup}</figure>")
+    card = page.locator("figure")
+    before = card.bounding_box()
+    page.add_script_tag(content=script)
+    expect(page.locator(".live-readout")).to_have_text(figure.readouts[0])
+    expect(page.locator("[data-curtain]")).to_be_visible()
+    assert card.bounding_box() == pytest.approx(before, abs=0.1)
+    for frame in figure.still, len(figure.readouts) - 1:
+        page.locator("input").fill(str(frame))
+        assert card.bounding_box() == pytest.approx(before, abs=0.1)
+    expect(page.locator("[data-curtain]")).to_be_hidden()
 
 
 def test_user_text_stays_text(browser):

@@ -1,7 +1,8 @@
 """Figures that move, with no kernel and no network.
 
 Each function shows an algorithm or a model on your data, as a figure with a slider: make it the
-last expression of a cell. In print, and where scripts do not run, it is a still picture.
+last expression of a cell. It opens at its first frame, and its curves grow as it plays. In print,
+and where scripts do not run, it is a still picture of a telling frame, with the whole curves.
 
 X is an array or a DataFrame of at most 500 rows, and the labels may be numbers or text; of two
 labels, the one that sorts last is positive. A long run is thinned to 40 frames, densest at its

@@ -14,8 +14,9 @@ from glmlib.maths.margins import augment, functional_margins
 from glmlib.maths.softmax import SoftmaxLoss
 from glmlib.teach.live.drawings import CURVES, DASHES, RING, STAMPS, Plane, curves, solid, tint
 from glmlib.teach.live.figure import Figure, number
-from glmlib.teach.live.inputs import Data, check_run, positive, thin
+from glmlib.teach.live.inputs import Data, check_run, one_positive, shape_of, thin
 from glmlib.teach.live.panel import pen
+from glmlib.teach.live.refusal import CannotDraw
 from glmlib.teach.plot import COLOURS
 
 LEAST_EXCESS = 1e-9  # the logarithmic axis stops here, before rounding error shows
@@ -75,16 +76,18 @@ def descent_against_newton(
     caption : str
         Plain text to stand below the figure.
     """
-    data = Data(np.reshape(np.asarray(X), (-1, 1)) if np.ndim(X) == 1 else X, y, widths=(1, 2))
+    if len(shape_of("X", X)) == 1:
+        X = np.reshape(np.asarray(X), (-1, 1))
+    data = Data(X, y, widths=(1, 2))
     check_run(steps, lam)
     if np.shape(start) != (2,) or not np.isfinite(start).all():
-        raise ValueError("start must be two finite numbers.")
+        raise CannotDraw("start must be two finite numbers.")
     one = data.X.shape[1] == 1
     A = augment(data.X) if one else data.X
     loss = Penalised(LogisticLoss(A, data.y), lam * np.array([1, not one]))
     *_, best = islice(newton(loss, np.zeros(2)), 50)
     if lam == 0 and np.all(functional_margins(A, data.signs, best, 0) > 0):
-        raise ValueError("The classes are separable, so the loss has no minimum: give lam > 0.")
+        raise CannotDraw("The classes are separable, so the loss has no minimum: give lam > 0.")
     slow = _descend(loss, start, learning_rate, steps, _curvature(A) / 4 + lam)
     fast = np.array(list(islice(newton(loss, start), min(steps + 1, 50))))
     paths = {"gradient descent": slow, "Newton": fast[np.minimum(range(steps + 1), len(fast) - 1)]}
@@ -152,7 +155,7 @@ def separation(
     norms, plane = np.linalg.norm(thetas[:, :2], axis=1), Plane(data.X, data.names)
     drawn = thetas @ to_given_units
     plane.sides(map(plane.where, drawn))
-    plane.margins((plane.band(theta, logit(0.9)) for theta in drawn), "p = 0.1, 0.9")
+    plane.strips((plane.band(theta, logit(0.9)) for theta in drawn), "p = 0.1, 0.9")
     plane.samples(data)
     side = curves(t, {"": norms}, range(len(t)), ["step t", "‖w‖"], log="x")
     readouts = [
@@ -229,9 +232,9 @@ def _curvature(A: Array) -> float:
 
 def _descend(loss: Any, start: Any, learning_rate: float | None, steps: int, bound: float) -> Array:
     """The start and exactly so many steps. bound is on the Hessian's eigenvalues."""
-    (eta,) = positive("learning_rate", 1 / bound if learning_rate is None else learning_rate)
+    eta = one_positive("learning_rate", 1 / bound if learning_rate is None else learning_rate)
     with np.errstate(all="ignore"):
         path = np.array(list(islice(gradient_descent(loss, start, eta, 0, steps), steps + 1)))
     if not np.all(np.abs(path) < DIVERGED):
-        raise ValueError("Gradient descent diverged: lower the learning_rate.")
+        raise CannotDraw("Gradient descent diverged: lower the learning_rate.")
     return np.where(np.abs(path) < ROUNDING_ERROR, 0, path)

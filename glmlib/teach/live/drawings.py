@@ -92,8 +92,8 @@ class Plane(Panel):
         self.add(self.where(), pen("none", fill=tint(COLOURS[0])))
         self.add(positive, pen(fill=tint(COLOURS[1])))
 
-    def margins(self, bands: Iterable[str], key: str = "margin") -> None:
-        """Lighten a band about the boundary, and dash its edges."""
+    def strips(self, bands: Iterable[str], key: str = "edges of the strip") -> None:
+        """Shade a strip about the boundary, and dash its edges."""
         self.add(bands, pen(BLACK, 2, "10 8", "#0000000d"), key)
 
     def samples(self, data: Data, rings: Iterable[Any] = (), key: str = "") -> None:
@@ -113,10 +113,13 @@ class Plane(Panel):
 def curves(xs: Any, series: dict[str, Any], at: Any, labels: Sequence[str], log: str = "") -> Panel:
     """Named curves over xs, and a cursor that visits the indices ``at``."""
     panel = Panel(xs, list(series.values()), labels, log)
-    cursor = [panel.marks([xs[t], 1]).split()[0] + f" 0v{HEIGHT}" for t in at]
-    panel.add(cursor, pen(GREY, 1.5))
-    for k, (key, values) in enumerate(series.items()):
-        colour, points = CURVES[k], np.column_stack([xs, values])
-        panel.add(panel.lines([points[np.argsort(xs)]]), pen(colour, 4, DASHES[k]), key)
-        panel.add([panel.marks(points[t]) for t in at], solid(colour, 4), stamp=STAMPS[k])
+    visited = [xs[t] for t in at]
+    if visited[0] > visited[-1]:
+        panel.reverse()
+    tracks = {key: np.column_stack([xs, values]) for key, values in series.items()}
+    for k, (key, points) in enumerate(tracks.items()):
+        panel.add(panel.lines([points[np.argsort(xs)]]), pen(CURVES[k], 4, DASHES[k]), key)
+    panel.cursor(visited, pen(GREY, 1.5))
+    for k, points in enumerate(tracks.values()):
+        panel.add([panel.marks(points[t]) for t in at], solid(CURVES[k], 4), stamp=STAMPS[k])
     return panel

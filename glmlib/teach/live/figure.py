@@ -19,7 +19,7 @@ DECIMALS = 8  # later ones may be rounding error, which should read as 0
 
 @dataclass(repr=False)
 class Figure:
-    """A moving figure: one readout for each frame, and ``still`` is the frame that is printed."""
+    """A moving figure: one readout for each frame. It opens at the first, and prints ``still``."""
 
     panels: Sequence[Panel]
     readouts: Sequence[str]
@@ -33,14 +33,16 @@ class Figure:
         still = self.still % len(self.readouts)
         layers = [layer for panel in self.panels for layer in panel.layers]
         moving = [(k, f, stamp, trail) for k, (f, _, stamp, trail) in enumerate(layers) if f[1:]]
-        data = {"still": still, "readouts": self.readouts, "moving": moving}
+        data = {"readouts": self.readouts, "moving": moving}
         text = json.dumps(data, separators=(",", ":")).replace("<", r"\u003c")
         css, js = ((files(__package__) / n).read_text("utf-8") for n in ("live.css", "live.js"))
+        first, longest = escape(self.readouts[0]), escape(max(self.readouts, key=len))
         return (
             '<figure class="glmlib-live tex2jax_ignore mathjax_ignore">'
             f'<style>{css}</style><div class="live-panels">'
             + "".join(_image(panel, still) for panel in self.panels)
-            + f'</div><p class="live-still">{escape(self.readouts[still])}</p>'
+            + f'</div><div class="live-text" data-first="{first}" data-longest="{longest}">'
+            f'<p class="live-still">{escape(self.readouts[still])}</p></div>'
             f"<figcaption>{escape(self.caption)}</figcaption>"
             '<p class="live-hint"><em>Run this cell to make the figure move.</em></p>'
             f'<script type="application/json">{text}</script><script>{js}</script></figure>'
@@ -51,8 +53,12 @@ def _image(panel: Panel, frame: int) -> str:
     """An img, because an untrusted notebook strips scripts and inline SVG."""
     keys = ", ".join(text for text, _ in panel.legend)
     alt = " against ".join(filter(None, panel.labels[::-1])) + (keys and f", showing: {keys}")
-    source = "data:image/svg+xml," + quote(panel.svg(frame), safe=" '=/:,()")
-    return f'<img class="dark-light" width="360" alt="Plot of {escape(alt)}." src="{source}">'
+    svg = panel.svg(frame)
+    source = "data:image/svg+xml," + quote(svg, safe=" '=/:,()")
+    # With its size, the picture has its place before it is decoded. A unit is half a pixel.
+    *_, width, height = svg.partition("viewBox='")[2].partition("'")[0].split()
+    size = f'width="{int(width) // 2}" height="{int(height) // 2}"'
+    return f'<img class="dark-light" {size} alt="Plot of {escape(alt)}." src="{source}">'
 
 
 def number(value: Any, denoised: bool = False) -> str:

@@ -1,5 +1,6 @@
 """Checks on a figure's input, and the choice of its frames."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from glmlib.fast.linalg.programme import quasi_separating_direction, separating_
 from glmlib.maths.arrays import Array, dense
 from glmlib.maths.kernels import linear
 from glmlib.maths.margins import augment
+from glmlib.teach.live.refusal import CannotDraw
 
 MAX_ROWS, MAX_FRAMES, MAX_STEPS = 500, 40, 10_000
 LARGEST_VALUE = 1e12  # leaves room for squares and sums of the features
@@ -23,16 +25,16 @@ class Data:
     def __init__(self, X: Any, y: Any, max_classes: int = 2, widths: Any = (2,)) -> None:
         self.classes, self.y = encode(y, max_classes)
         self.signs = 2.0 * self.y - 1
-        shape = np.shape(X)
+        shape = shape_of("X", X)
         if len(shape) != 2 or shape[1] not in widths or shape[0] != len(self.y):
             need = f"{len(self.y)} rows, one for each label, and {' or '.join(map(str, widths))}"
-            raise ValueError(f"X must have {need} features, but its shape is {shape}.")
+            raise CannotDraw(f"X must have {need} features, but its shape is {shape}.")
         try:
             self.X = pd.DataFrame(dense(X)).to_numpy(float, na_value=np.nan)
         except (TypeError, ValueError) as error:
-            raise ValueError(f"X must hold numbers: {error}.") from None
+            raise CannotDraw(f"X must hold numbers: {error}.") from None
         if not np.all(np.abs(self.X) < LARGEST_VALUE):
-            raise ValueError("X must have no missing value or NaN, and nothing beyond ±1e12.")
+            raise CannotDraw("X must have no missing value or NaN, and nothing beyond ±1e12.")
         columns = getattr(X, "columns", [0, 1])
         self.names = (
             ["feature 1", "feature 2"] if list(columns) == [0, 1] else [str(c) for c in columns]
@@ -83,35 +85,56 @@ class Data:
         return linear(first, first) + linear(second, second)
 
 
+def shape_of(name: str, values: Any) -> tuple[int, ...]:
+    """The shape of an array, a table or nested lists."""
+    try:
+        return np.shape(values)
+    except ValueError:
+        raise CannotDraw(f"The rows of {name} must all have the same length.") from None
+
+
 def encode(y: Any, max_classes: int) -> tuple[list[Any], Array]:
     """The sorted classes, and each label's index among them."""
-    if np.ndim(y) != 1:
-        raise ValueError(f"y must be one label for each sample, but its shape is {np.shape(y)}.")
+    if len(shape := shape_of("y", y)) != 1:
+        raise CannotDraw(f"y must be one label for each sample, but its shape is {shape}.")
     if len(y) > MAX_ROWS:
-        raise ValueError(f"A live figure takes at most {MAX_ROWS} rows, not {len(y)}: sample some.")
+        raise CannotDraw(f"A live figure takes at most {MAX_ROWS} rows, not {len(y)}: sample some.")
     indices, classes = pd.factorize(np.asarray(y, object), sort=True)
     if np.any(indices < 0):
-        raise ValueError("y must have no missing value or NaN.")
+        raise CannotDraw("y must have no missing value or NaN.")
     if not 2 <= len(classes) <= max_classes:
         need = "2" if max_classes == 2 else f"2 to {max_classes}"
-        raise ValueError(f"This figure needs {need} classes, but y has {len(classes)}.")
+        raise CannotDraw(f"This figure needs {need} classes, but y has {len(classes)}.")
     return list(classes), indices
 
 
 def positive(name: str, values: Any) -> Array:
-    """One setting, or one for each frame, as a vector."""
-    values = np.array(values, float).ravel()
-    if not (1 <= len(values) <= MAX_FRAMES and np.all((values > 0) & (values < np.inf))):
-        raise ValueError(f"{name} must be positive and finite, with 1 to {MAX_FRAMES} values.")
+    """A setting for each frame, as a vector."""
+    try:
+        values = np.array(values, float).ravel()
+    except TypeError, ValueError:
+        raise CannotDraw(f"{name} must be numeric, not {values!r}.") from None
+    if not 1 <= len(values) <= MAX_FRAMES:
+        raise CannotDraw(f"{name} must have 1 to {MAX_FRAMES} values, not {len(values)}.")
+    if not np.all((values > 0) & (values < np.inf)):
+        raise CannotDraw(f"{name} must be positive and finite.")
     return values
+
+
+def one_positive(name: str, value: Any) -> float:
+    """A setting that is the same in every frame."""
+    first, *others = positive(name, value)
+    if others:
+        raise CannotDraw(f"{name} must be one number.")
+    return float(first)
 
 
 def check_run(steps: int, lam: float = 0) -> None:
     """Refuse a run that is empty or too long, or a penalty that is not one."""
     if not (isinstance(steps, int | np.integer) and 1 <= steps <= MAX_STEPS):
-        raise ValueError(f"steps must be a whole number from 1 to {MAX_STEPS}, not {steps}.")
-    if not 0 <= lam < np.inf:
-        raise ValueError(f"lam must be finite and not negative, not {lam}.")
+        raise CannotDraw(f"steps must be a whole number from 1 to {MAX_STEPS}, not {steps}.")
+    if not (isinstance(lam, Real) and 0 <= lam < np.inf):
+        raise CannotDraw(f"lam must be finite and not negative, not {lam}.")
 
 
 def thin(count: int) -> Array:

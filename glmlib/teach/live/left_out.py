@@ -11,6 +11,7 @@ from glmlib.teach.live.drawings import TIE, Plane, curves
 from glmlib.teach.live.figure import Figure, number
 from glmlib.teach.live.inputs import Data, thin
 from glmlib.teach.live.panel import pen
+from glmlib.teach.live.refusal import CannotDraw, as_refusal
 from glmlib.teach.plot import BLACK
 
 TOL = 1e-10  # so tight that the fits of all processors round to the same pixels
@@ -43,7 +44,7 @@ def leave_one_out(
     """
     data = Data(X, y)
     if np.bincount(data.y).min() < 2:
-        raise ValueError("Each class needs at least two samples, so that one can be left out.")
+        raise CannotDraw("Each class needs at least two samples, so that one can be left out.")
     N, rows = len(data.y), augment(data.X)
     whole = _fit(data, np.arange(N), C)
     seen = np.round(data.signs * (rows @ whole), DECIMALS)
@@ -72,7 +73,8 @@ def leave_one_out(
 
 def _fit(data: Data, kept: Array, C: float) -> Array:
     """(w, b) for these rows, with what is only rounding error set to 0."""
-    model = SVM(C=C, tol=TOL).fit(data.X[kept], data.y[kept])
+    with as_refusal():
+        model = SVM(C=C, tol=TOL).fit(data.X[kept], data.y[kept])
     theta = np.append(model.coef_, model.intercept_)
     largest_scores = np.abs(theta * augment(np.abs(data.X)).max(axis=0))
     return np.where(largest_scores < NEGLIGIBLE_SCORE, 0, theta)

@@ -1,7 +1,7 @@
 for (const root of document.querySelectorAll(".glmlib-live:not(.live-ready)")) {
   const data = root.querySelector("script[type='application/json']");
   if (!data) continue; // an untrusted output keeps its still picture
-  const { still, readouts, moving } = JSON.parse(data.textContent);
+  const { readouts, moving } = JSON.parse(data.textContent);
   const last = readouts.length - 1;
 
   // The still pictures are also the drawings that move.
@@ -16,10 +16,12 @@ for (const root of document.querySelectorAll(".glmlib-live:not(.live-ready)")) {
     <div class="live-controls" data-lm-suppress-shortcuts="true">
       <button type="button">Play</button>
       <input type="range" min="0" max="${last}" aria-label="Frame">
-    </div><p class="live-readout" aria-live="polite"></p>`);
+    </div>`);
+  root.querySelector(".live-still").insertAdjacentHTML("afterend", `
+    <p class="live-readout" aria-live="polite"></p>`);
   const [button, slider, readout] = root.querySelectorAll("button, input, .live-readout");
   const paths = root.querySelectorAll(".layer");
-  let timer = null, touched = false;
+  let timer = null;
 
   const show = (t) => {
     for (const [k, frames, stamp, trail] of moving) {
@@ -44,13 +46,11 @@ for (const root of document.querySelectorAll(".glmlib-live:not(.live-ready)")) {
   button.onclick = () => {
     if (timer) return pause();
     readout.setAttribute("aria-live", "off"); // too fast to be read aloud
-    if (!touched || slider.valueAsNumber === last) show(0);
-    touched = true;
+    if (slider.valueAsNumber === last) show(0);
     button.textContent = "Pause";
     timer = setInterval(advance, Math.min(900, 12000 / last));
   };
   slider.oninput = () => {
-    touched = true;
     pause();
     show(slider.valueAsNumber);
   };
@@ -62,6 +62,6 @@ for (const root of document.querySelectorAll(".glmlib-live:not(.live-ready)")) {
       button.click();
     }
   };
-  show(still);
+  show(0); // so that the reader can guess what will happen
   root.classList.add("live-ready");
 }

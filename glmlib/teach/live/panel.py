@@ -16,6 +16,9 @@ PADDING = 0.0617  # of the range, on each side; not round, so that no tick falls
 FLAT = 1e-7  # a range below this share of its values is too narrow for the ticks' seven digits
 NEAR_ZERO = 1e-2  # smaller values count as this large there, so that noise about 0 is flat too
 HALF_PIXEL = 0.5137  # tidy data lands on exact halves, which processors would round both ways
+LONGEST_NAME = 24  # letters beside a bar; they take up to half of the picture
+ROOM_FOR_TICK = 85  # along the x axis
+MOST_TICKS = 6
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -45,12 +48,14 @@ class Panel:
         pad = np.where(flat, np.maximum(abs(low) / 2, 0.6), PADDING * (high - low))
         pad = np.maximum(pad, self.log * (1.05 - high + low) / 2)  # room for a power of 10
         self.low, self.high = low - pad, high + pad
-        self.ticks = [_ticks(self.low[d], self.high[d], self.log[d], (xs, ys)[d]) for d in (0, 1)]
+        up = _ticks(self.low[1], self.high[1], self.log[1], ys, MOST_TICKS)
         if names:
-            self.ticks[1] = {-m: _short(name, 16) for m, name in enumerate(names)}
-        widest = max(map(_width, self.ticks[1].values()))
+            up = {-m: _short(name, LONGEST_NAME) for m, name in enumerate(names)}
+        widest = max(map(_width, up.values()))
         self.left = max(110, 20 + 35 * bool(labels[1]) + 14 * widest)
         self.size = np.array([WIDTH + 110 - self.left, HEIGHT])
+        most = min(MOST_TICKS, self.size[0] // ROOM_FOR_TICK)
+        self.ticks = [_ticks(self.low[0], self.high[0], self.log[0], xs, most), up]
         self.layers: list[Layer] = []
         self.notes: dict[str, Array] = {}  # text beside a point
         self.legend: list[tuple[str, str]] = []
@@ -81,6 +86,21 @@ class Panel:
         if key:
             sample = f"M20 0{stamp}" if stamp else "M0 0h40"
             self.legend.append((_short(key, 40), f"<path d='{sample}' {style}/>"))
+
+    def reverse(self) -> None:
+        """Let x fall to the right, so that a cursor moves with the slider. Call it first."""
+        self.low[0], self.high[0] = self.high[0], self.low[0]
+
+    def cursor(self, xs: Iterable[float], style: str) -> None:
+        """An upright line at each frame's x. On a screen, what is drawn so far is hidden beyond it.
+
+        So a curve grows as the figure plays, and gives nothing away. The still has all of it.
+        """
+        columns = [self._pixels([x, 1])[0, 0] for x in xs]
+        if columns == sorted(columns):
+            curtains = [f"M{x} 0H{self.size[0]}V{HEIGHT}H{x}" for x in columns[:-1]]
+            self.add([*curtains, ""], "fill='white' visibility='hidden' data-curtain=''")
+        self.add([f"M{x} 0v{HEIGHT}" for x in columns], style)
 
     def svg(self, frame: int) -> str:
         """The whole picture at one frame."""
@@ -129,9 +149,9 @@ class Panel:
         return np.floor(np.clip(fraction, -99, 99) * self.size + HALF_PIXEL).astype(int)
 
 
-def _ticks(low: float, high: float, log: bool, values: Any) -> dict[float, str]:
+def _ticks(low: float, high: float, log: bool, values: Any, most: int) -> dict[float, str]:
     whole = bool(log) or np.asarray(values).dtype.kind == "i"
-    locator = MaxNLocator(6, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1)
+    locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1)
     ticks = [t for t in locator.tick_values(low, high) if low <= t <= high]
     if log:
         return {t: "10" + f"{t:zg}".translate(SUPERSCRIPTS) for t in ticks}

@@ -18,8 +18,9 @@ from glmlib.maths.duality import weights
 from glmlib.maths.margins import augment, functional_margins
 from glmlib.teach.live.drawings import FEW, RING, Plane
 from glmlib.teach.live.figure import Figure, number
-from glmlib.teach.live.inputs import MAX_STEPS, Data, positive, thin
+from glmlib.teach.live.inputs import MAX_STEPS, Data, one_positive, thin
 from glmlib.teach.live.panel import WIDTH, Panel, pen
+from glmlib.teach.live.refusal import CannotDraw
 from glmlib.teach.plot import COLOURS
 
 HEADROOM = 1.06  # for the ring on the tallest bar
@@ -62,11 +63,11 @@ def perceptron(
         Plain text to stand below the figure.
     """
     data = Data(X, y)
-    (eta,) = positive("learning_rate", learning_rate)
+    eta = one_positive("learning_rate", learning_rate)
     rows = np.arange(len(data.y))
     if order is not None:
         if not np.isin(order, rows).all():
-            raise ValueError(f"order must list rows from 0 to {len(data.y) - 1}.")
+            raise CannotDraw(f"order must list rows from 0 to {len(data.y) - 1}.")
         rows = rows[list(order)]
     signs = data.signs.astype(float)
     mistakes = _mistakes(partial(sweep, as_rows(data.X), signs, np.zeros(3)), rows)
@@ -102,7 +103,7 @@ def dual_perceptron(
         Plain text to stand below the figure.
     """
     data = Data(X, y)
-    (eta,) = positive("learning_rate", learning_rate)
+    eta = one_positive("learning_rate", learning_rate)
     N = len(data.y)
     signs = data.signs.astype(float)
     visit = partial(dual_sweep, as_rows(data.gram()), signs, np.zeros(N), np.zeros(N))

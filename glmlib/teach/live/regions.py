@@ -10,6 +10,7 @@ from glmlib.teach.live.drawings import STAMPS, Plane, tint
 from glmlib.teach.live.figure import Figure
 from glmlib.teach.live.inputs import MAX_FRAMES, Data
 from glmlib.teach.live.panel import pen
+from glmlib.teach.live.refusal import CannotDraw
 from glmlib.teach.plot import COLOURS
 
 GRID = 60  # points along each axis at which the scores are taken
@@ -42,12 +43,12 @@ def decision_regions(
     """
     data = Data(X, y, max_classes=len(STAMPS))
     if not isinstance(scorers, Iterable) or not all(map(callable, functions := list(scorers))):
-        raise ValueError("scorers must be a sequence of functions, one for each frame.")
+        raise CannotDraw("scorers must be a sequence of functions, one for each frame.")
     if not 1 <= len(functions) <= MAX_FRAMES:
-        raise ValueError(f"scorers must hold 1 to {MAX_FRAMES} functions, not {len(functions)}.")
+        raise CannotDraw(f"scorers must hold 1 to {MAX_FRAMES} functions, not {len(functions)}.")
     texts = [readouts] if isinstance(readouts, str) else [str(text) for text in readouts]
     if len(texts) != len(functions):
-        raise ValueError(f"There are {len(functions)} scorers, but {len(texts)} readouts.")
+        raise CannotDraw(f"There are {len(functions)} scorers, but {len(texts)} readouts.")
     plane, n_classes = Plane(data.X, data.names), len(data.classes)
     frames = [_scores(scorer, plane, n_classes) for scorer in functions]
     for k in range(n_classes):
@@ -65,10 +66,10 @@ def _scores(scorer: Callable[[Array], Any], plane: Plane, n_classes: int) -> Arr
     if S.shape == (n,) and n_classes == 2:
         S = np.column_stack([np.zeros(n), S])
     if S.shape != (n, n_classes):
-        raise ValueError(
+        raise CannotDraw(
             f"For {n} points and {n_classes} classes, a scorer must return the shape "
             f"{(n, n_classes)}, not {S.shape}."
         )
     if not np.isfinite(S).all():
-        raise ValueError("A scorer returned a score that is NaN or infinite.")
+        raise CannotDraw("A scorer returned a score that is NaN or infinite.")
     return S.reshape(GRID, GRID, n_classes)

@@ -12,6 +12,7 @@ from glmlib.teach.live.drawings import curves
 from glmlib.teach.live.figure import Figure, number
 from glmlib.teach.live.inputs import MAX_ROWS, check_run, encode, thin
 from glmlib.teach.live.panel import Panel, pen
+from glmlib.teach.live.refusal import CannotDraw, as_refusal
 from glmlib.teach.plot import SKY
 
 MAX_FEATURES, MAX_NAMES = 60, 18
@@ -48,14 +49,15 @@ def iterative_scaling(
     check_run(steps, lam)
     samples = X.to_dict("records") if isinstance(X, pd.DataFrame) else list(X)
     if len(samples) != len(labels):
-        raise ValueError(f"X has {len(samples)} samples, but y has {len(labels)} labels.")
+        raise CannotDraw(f"X has {len(samples)} samples, but y has {len(labels)} labels.")
     F, names = feature_matrix(features, samples, classes)
     if not 1 <= (M := len(names)) <= MAX_FEATURES:
-        raise ValueError(f"This figure takes 1 to {MAX_FEATURES} features, not {M}.")
+        raise CannotDraw(f"This figure takes 1 to {MAX_FEATURES} features, not {M}.")
     if not np.isfinite(F.data).all():
-        raise ValueError("A feature returned NaN or infinity.")
+        raise CannotDraw("A feature returned NaN or infinity.")
     loss = MaxEntLoss(F, labels)
-    path = list(islice(iis(loss, lam, max_iter=steps), steps + 1))
+    with as_refusal():
+        path = list(islice(iis(loss, lam, max_iter=steps), steps + 1))
     t, target = thin(len(path)), loss.empirical_expectation()
     model = np.array([loss.expectation(loss.probabilities(path[step])) for step in t])
     L = [-loss.value(path[step]) for step in t]

@@ -9,8 +9,9 @@ from glmlib.algorithms import smo as algorithm
 from glmlib.maths.duality import dual_objective, weights
 from glmlib.teach.live.drawings import STAMPS, Plane
 from glmlib.teach.live.figure import Figure, number
-from glmlib.teach.live.inputs import MAX_STEPS, Data, positive, thin
+from glmlib.teach.live.inputs import MAX_STEPS, Data, one_positive, thin
 from glmlib.teach.live.panel import pen
+from glmlib.teach.live.refusal import CannotDraw
 from glmlib.teach.plot import BLACK, GREY, RED
 
 # The still shows the last move above this share of the longest; not round, so that none ties.
@@ -41,10 +42,10 @@ def smo(
     caption : str
         Plain text to stand below the figure.
     """
-    data, (C,), (tol,) = Data(X, y), positive("C", C), positive("tol", tol)
+    data, C, tol = Data(X, y), one_positive("C", C), one_positive("tol", tol)
     steps = list(islice(algorithm.smo(data.gram(), data.signs, C, tol), MAX_STEPS))
     if not steps:
-        raise ValueError("tol must be below 2, or α = 0 already meets it.")
+        raise CannotDraw("tol must be below 2, or α = 0 already meets it.")
     thetas, pairs, moves, segments, readouts = [], [], [], [], []
     for t in thin(len(steps)):
         i, j, alpha, b = steps[t]
@@ -57,9 +58,10 @@ def smo(
         thetas.append(np.append(w, b))
         pairs.append([i, j])
         moves.append(np.array([before, after]))
+        clipped = ", at the edge of the box" if np.isin(after, (0, C)).any() else ""
         readouts.append(
             f"Step {t + 1} of {len(steps)}: i = {i + 1} and j = {j + 1} move from {number(before)} "
-            f"to {number(after)}{', at the edge' if np.isin(after, (0, C)).any() else ''}. "
+            f"to {number(after)}{clipped}. "
             f"Dual objective W = {number(dual_objective(float(w @ w), alpha))}."
         )
     caption += data.scale_note()
@@ -69,7 +71,7 @@ def smo(
 
     plane = Plane(data.X, data.names)
     plane.sides(map(plane.where, thetas))
-    plane.margins(map(plane.band, thetas))
+    plane.strips(map(plane.band, thetas))
     plane.samples(data, pairs, "the pair")
     view = min(C, 3 * np.max(moves))  # in a far larger box the moves would vanish
     box = Plane(np.array([[0, 0], [view, view]]), ["α of sample i", "α of sample j"], zoom=1)

@@ -8,8 +8,9 @@ import numpy as np
 from glmlib import LogisticRegression, path
 from glmlib.maths.arrays import Array
 from glmlib.teach.live.figure import Figure, number
-from glmlib.teach.live.inputs import UNLIKE, Data, positive
+from glmlib.teach.live.inputs import UNLIKE, Data, positive, shape_of
 from glmlib.teach.live.panel import HEIGHT, Panel, pen
+from glmlib.teach.live.refusal import CannotDraw
 from glmlib.teach.live.sweeps import NEGLIGIBLE_SCORE, TOL
 from glmlib.teach.plot import BLACK, COLOURS, GREY
 
@@ -47,12 +48,12 @@ def l1_path(
     caption : str
         Plain text to stand below the figure.
     """
-    shape = np.shape(X)
+    shape = shape_of("X", X)
     if len(shape) != 2 or not 1 <= shape[1] <= MAX_FEATURES:
         need = f"a row for each sample and 1 to {MAX_FEATURES} features"
-        raise ValueError(f"X must have {need}, but its shape is {shape}.")
+        raise CannotDraw(f"X must have {need}, but its shape is {shape}.")
     if not (isinstance(l1_ratio, Real) and 0 < l1_ratio <= 1):
-        raise ValueError(f"l1_ratio must be above 0 and at most 1, not {l1_ratio}.")
+        raise CannotDraw(f"l1_ratio must be above 0 and at most 1, not {l1_ratio}.")
     data = Data(X, y, widths=shape[1:])
     default = DEFAULT_RANGE * _largest_slope(data) / l1_ratio
     lams = np.sort(positive("lams", default if lams is None else lams))[::-1]
@@ -96,11 +97,12 @@ def _colour(rank: int) -> str:
 
 def _curves(lams: Array, W: Array) -> Panel:
     """One curve for each column of W, and a cursor at each frame's λ."""
-    panel = Panel(lams, np.append(W, 0), ["penalty λ", "weight"], log="x")
-    panel.add([panel.marks([lam, 0]).split()[0] + f" 0v{HEIGHT}" for lam in lams], pen(BLACK, 1.5))
+    panel = Panel(lams, np.append(W, 0), ["penalty λ, falling", "weight"], log="x")
+    panel.reverse()
     for rank, weights in enumerate(W.T):
         dash = "none" if rank < len(COLOURS) else "10 6"  # the colours come round again
         panel.add(panel.lines([np.column_stack([lams, weights])]), pen(_colour(rank), 3.5, dash))
+    panel.cursor(lams, pen(BLACK, 1.5))
     return panel
 
 

@@ -11,13 +11,13 @@ from glmlib.maths.arrays import Array
 from glmlib.maths.margins import augment
 from glmlib.teach.live.drawings import Plane, curves
 from glmlib.teach.live.figure import Figure, number
-from glmlib.teach.live.inputs import Data, positive
+from glmlib.teach.live.inputs import Data, one_positive, positive
 from glmlib.teach.live.panel import pen
 from glmlib.teach.plot import BLACK
 
 TOL = 1e-10  # so tight that the fits of all processors round to the same pixels
 NEGLIGIBLE_SCORE = 1e-8  # a weight that adds less to every score is only the solver's error
-MARGIN_SLACK = 1e-6  # a point on the margin or the boundary counts, whichever way its score rounds
+MARGIN_SLACK = 1e-6  # a point on an edge or the boundary counts, whichever way its score rounds
 
 # Settings are exact and _thetas clears the weights' noise, so a tiny value here is a real one.
 _number = partial(number, denoised=True)
@@ -28,10 +28,10 @@ def margin_against_C(
     y: Any,
     Cs: Any = None,
     *,
-    caption: str = "A larger C makes slack cost more, so the margin narrows and fewer points "
-    "lie on or inside it.",
+    caption: str = "A larger C makes slack cost more, so the strip narrows and fewer points "
+    "lie inside it or on its edges.",
 ) -> Figure:
-    """The linear SVM's boundary, margin and support vectors as C varies.
+    """The linear SVM's boundary, strip and support vectors as C varies.
 
     Parameters
     ----------
@@ -51,7 +51,7 @@ def margin_against_C(
     models = path(SVM(tol=TOL), data.X, data.y, Cs)
     thetas, plane = _thetas(data, models), Plane(data.X, data.names)
     plane.sides(map(plane.where, thetas))
-    plane.margins(map(plane.band, thetas))
+    plane.strips(map(plane.band, thetas))
     _, _, counts = _support(plane, data, models)
     norms = np.linalg.norm(thetas[:, :2], axis=1)
     side = curves(Cs, {"": norms}, range(len(Cs)), ["C", "‖w‖ = 1 / margin"], log="x")
@@ -86,7 +86,7 @@ def kernel_width(
     caption : str
         Plain text to stand below the figure.
     """
-    data, (C,) = Data(X, y), positive("C", C)
+    data, C = Data(X, y), one_positive("C", C)
     spread = np.sqrt(data.X.var(axis=0).mean()) or 1
     sigmas = positive("sigmas", spread * np.geomspace(0.1, 5, 13) if sigmas is None else sigmas)
     models = [SVM(C, "rbf", gamma=1 / (2 * s**2), tol=TOL).fit(data.X, data.y) for s in sigmas]
@@ -129,7 +129,7 @@ def penalty_path(
     thetas = _thetas(data, path(LogisticRegression(tol=TOL), data.X, data.y, Cs))
     plane = Plane(data.X, data.names)
     plane.sides(map(plane.where, thetas))
-    plane.margins((plane.band(theta, logit(0.75)) for theta in thetas), "p = 0.25, 0.75")
+    plane.strips((plane.band(theta, logit(0.75)) for theta in thetas), "p = 0.25, 0.75")
     outer = [plane.band(theta, logit(0.9)) for theta in thetas]
     plane.add(outer, pen(BLACK, 2, "3 6"), "p = 0.1, 0.9")
     plane.samples(data)

@@ -1,4 +1,4 @@
-"""The gap between two classes, as the direction of w turns."""
+"""The empty strip between two classes, as the direction of w turns."""
 
 from typing import Any
 
@@ -21,13 +21,14 @@ def widest_margin(
     X: Any,
     y: Any,
     *,
-    caption: str = "For each direction of w, we move two parallel lines apart until each touches "
-    "a class. The hard-margin SVM takes the direction with the widest gap.",
+    caption: str = "For each direction of w, we widen a strip until each edge touches a class. "
+    "The margin is half its width, and the hard-margin SVM takes the direction that makes it "
+    "largest.",
 ) -> Figure:
-    """The gap between the classes along w, as w turns through the hard-margin SVM's direction.
+    """The strip between the classes, as w turns through the hard-margin SVM's direction.
 
-    The gap is twice the geometric margin of the line midway between the classes. It is negative
-    where no line with that direction separates them. The still picture shows the greatest gap.
+    Beside it is the geometric margin of the line midway between the classes, which is negative if
+    no line with that direction separates them. The still picture shows the widest strip.
 
     Parameters
     ----------
@@ -58,26 +59,26 @@ def widest_margin(
     plane = Plane(data.X, data.names)
     plane.sides(map(plane.where, thetas))
     bands = list(map(plane.band, thetas, abs(gaps) / 2 / size, strict=True))
-    plane.margins(np.where(gaps > 0, bands, "").tolist(), "gap")
+    plane.strips(np.where(gaps > 0, bands, "").tolist())
     plane.add(np.where(gaps < 0, bands, "").tolist(), pen(RED, 3, "3 6"), "overlap")
     plane.samples(data, touching, "touched")
 
     degrees = np.degrees(angles)
-    side = curves(degrees, {"": gaps}, range(len(gaps)), ["angle of w (degrees)", "gap"])
+    side = curves(degrees, {"": gaps / 2}, range(len(gaps)), ["angle of w (degrees)", "margin"])
     side.add(side.lines([[[degrees[0], 0], [degrees[-1], 0]]]), pen(GREY, 2, "10 8"))
     readouts = [_readout(angle, gap) for angle, gap in zip(degrees, gaps, strict=True)]
     still = int(np.flatnonzero(turns == 0)[0])
     if separable:
         readouts[still] += " This is the widest."
     else:
-        caption += " These classes are not separable, so no direction has a positive gap."
+        caption += " These classes are not separable, so no direction has a positive margin."
     return Figure([plane, side], readouts, caption + data.scale_note(), still)
 
 
 def _readout(degrees: float, gap: float) -> str:
     width, margin = number(gap, denoised=True), number(gap / 2, denoised=True)
-    verdict = f"margin {margin}" if gap > 0 else "no such line separates the classes"
-    return f"w at {number(degrees)}°: gap {width}, {verdict}."
+    verdict = f"in a strip {width} wide" if gap > 0 else "so no such line separates the classes"
+    return f"w at {number(degrees)}°: margin {margin}, {verdict}."
 
 
 def _along(points: Array, angles: Any) -> Array:

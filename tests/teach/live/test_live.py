@@ -244,6 +244,7 @@ def test_thinning_keeps_both_ends(count):
         (pd.DataFrame([[0, None], [1, 1]], dtype="Int64"), [0, 1], "NaN"),
         ([[0, np.inf], [1, 1]], [0, 1], "beyond"),
         ([["a", 0], ["b", 1]], [0, 1], "numbers"),
+        ([[0, 1], [1]], [0, 1], "same length"),
         (np.eye(2), ["a", None], "missing"),
         (np.eye(2), [1, 1], "classes"),
         (X, range(100), "classes"),
@@ -251,14 +252,19 @@ def test_thinning_keeps_both_ends(count):
     ],
 )
 def test_bad_data_is_refused(name, points, labels, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(ValueError, match=message) as refusal:
         PLANAR[name](points, labels)
+    assert refusal.value._render_traceback_() == [f"✗ {refusal.value}"]
 
 
 @pytest.mark.parametrize(
     "draw, message",
     [
         (partial(live.smo, C=np.inf), "C must"),
+        (partial(live.smo, C="big"), "C must"),
+        (partial(live.kernel_width, C=[1, 2]), "one number"),
+        (partial(live.leave_one_out, C=np.inf), "separable"),
+        (partial(live.iterative_scaling, features=[lambda x, k: -k]), "non-negative"),
         (partial(live.smo, tol=2), "tol must"),
         (partial(live.margin_against_C, Cs=range(1, 42)), "1 to 40"),
         (partial(live.perceptron, order=[100]), "order"),
@@ -270,5 +276,22 @@ def test_bad_data_is_refused(name, points, labels, message):
     ],
 )
 def test_bad_settings_are_refused(draw, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(ValueError, match=message) as refusal:
         draw(X, y)
+    assert refusal.value._render_traceback_() == [f"✗ {refusal.value}"]
+
+
+def test_a_fault_in_the_readers_own_function_keeps_its_traceback():
+    with pytest.raises(ValueError) as fault:
+        live.decision_regions(X, y, [lambda Z: float("a")], ["a"])
+    assert not hasattr(fault.value, "_render_traceback_")
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [live.l1_path, partial(live.penalty_path, lams=[1, 0.1, 0.01]), live.widest_margin],
+)
+def test_the_cursor_moves_the_same_way_as_the_slider(draw):
+    layers = [layer for panel in draw(X, y).panels for layer in panel.layers if layer.frames[1:]]
+    [cursor] = [each for each in layers if re.fullmatch(r"M\d+ 0v\d+", each.frames[0])]
+    assert np.all(np.diff([int(d[1:].split()[0]) for d in cursor.frames]) > 0)

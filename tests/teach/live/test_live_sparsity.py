@@ -71,6 +71,11 @@ def test_features_that_never_enter_are_drawn(points):
     assert not re.search(r"\bnan\b|\binf\b", figure._repr_html_())
 
 
+def test_the_longest_names_in_the_book_are_whole():
+    names = ["worst fractal dimension", "fractal dimension error"]
+    assert set(names) <= set(texts(html(pd.DataFrame(X[:, :2], columns=names), y)))
+
+
 def test_names_stay_text():
     page = html(pd.DataFrame(X[:, :2], columns=["</script><b>", "长度 & $a$"]), y)
     assert "<b>" not in page

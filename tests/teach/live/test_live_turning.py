@@ -9,35 +9,36 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 
 def readings(figure):
-    """The angle and the gap of each frame."""
-    found = re.findall(r"at (\S+)°: gap (\S+),", " ".join(figure.readouts).replace("−", "-"))
+    """The angle and the margin of each frame."""
+    found = re.findall(r"at (\S+)°: margin (\S+),", " ".join(figure.readouts).replace("−", "-"))
     return np.array(found, float).T
 
 
 def test_the_still_of_the_three_points_is_the_known_answer():
     figure = live.widest_margin(*data.three_points())
-    assert figure.readouts[figure.still] == "w at 45°: gap 2.828, margin 1.414. This is the widest."
+    expected = "w at 45°: margin 1.414, in a strip 2.828 wide. This is the widest."
+    assert figure.readouts[figure.still] == expected
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_the_widest_gap_is_the_svm_and_the_sweep_passes_both_ends(seed):
+def test_the_largest_margin_is_the_svm_and_the_sweep_passes_both_ends(seed):
     rng = np.random.default_rng(seed)
     y = np.resize([1, -1], rng.integers(2, 30))
     direction = rng.normal(size=2)
     X = rng.uniform(-1, 1, (len(y), 2)) + 1.5 * np.outer(y, direction / np.linalg.norm(direction))
     w, _, _ = convex.svm_primal(X, y)
     figure = live.widest_margin(X, y)
-    angles, gaps = readings(figure)
-    assert gaps[figure.still] == gaps.max() == pytest.approx(2 / np.linalg.norm(w), rel=1e-3)
+    angles, margins = readings(figure)
+    assert margins[figure.still] == margins.max() == pytest.approx(1 / np.linalg.norm(w), rel=1e-3)
     assert angles[figure.still] == pytest.approx(np.degrees(np.arctan2(w[1], w[0])), abs=0.1)
-    assert gaps[0] < 0 and gaps[-1] < 0
+    assert margins[0] < 0 and margins[-1] < 0
 
 
 @pytest.mark.parametrize("X, y", [data.xor(), data.overlapping(100), (np.ones((2, 2)), [0, 1])])
-def test_inseparable_classes_have_no_gap_in_any_direction(X, y):
+def test_inseparable_classes_have_no_margin_in_any_direction(X, y):
     figure = live.widest_margin(X, y)
-    angles, gaps = readings(figure)
-    assert gaps.max() <= 0 and np.ptp(angles) == pytest.approx(360, abs=0.1)
+    angles, margins = readings(figure)
+    assert margins.max() <= 0 and np.ptp(angles) == pytest.approx(360, abs=0.1)
     assert "not separable" in figure.caption and "widest" not in "".join(figure.readouts)
 
 
