@@ -25,13 +25,11 @@ sphinx:
       - jupyter_book
       - myst_nb
       - sphinx_book_theme
-      - sphinx_comments
       - sphinx_copybutton
       - sphinx_external_toc
       - sphinx_togglebutton
       - sphinx_proof
       - sphinx_exercise
-      - sphinx-mathjax-offline
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
       - tools.website.sphinxext
@@ -56,6 +54,3 @@ sphinx:
     napoleon_use_param: false
     napoleon_use_rtype: false
     napoleon_custom_sections: [[Attributes, params_style]]
-    # Without `noundefined` a mistyped macro is an error that the browser test finds.
-    mathjax3_config:
-      tex: {packages: {"[-]": [noundefined]}}

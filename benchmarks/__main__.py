@@ -16,6 +16,7 @@ from benchmarks.classroom import small_fits
 from benchmarks.everyday import everyday
 from benchmarks.fits import race
 from benchmarks.resources import resources
+from benchmarks.tables import markdown
 from glmlib.teach.console import say
 
 ROOT = Path(__file__).parent.parent
@@ -24,11 +25,6 @@ CLASSROOM = "classroom"
 LEAST_SHOWN = 3
 CLASSROOM_SEEDS = 5
 LARGE_SEEDS = 3
-
-
-def markdown(header: list[str], rows: list[list[str]]) -> str:
-    """A Markdown table."""
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
 def comparison(results: pd.DataFrame) -> str:

@@ -63,7 +63,7 @@ function makeEditor(box) {
   const label = box.id.replace(/^answer-/, "");
   const stub = box.querySelector("pre").textContent.trimEnd();
   box.insertAdjacentHTML("beforeend", `
-    <div class="exercise-editor tex2jax_ignore mathjax_ignore">
+    <div class="exercise-editor">
       <textarea aria-label="Your code" spellcheck="false" autocapitalize="off"
         autocorrect="off" autocomplete="off"></textarea>
       <p class="exercise-unkept" role="alert" hidden>This browser has not kept your code: its storage is

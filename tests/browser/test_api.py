@@ -11,7 +11,6 @@ from sklearn.base import BaseEstimator
 import glmlib
 from glmlib.maths import losses
 from tools.chapters import HTML
-from tools.website.browser import wait_for_maths
 
 ESTIMATORS = [name for name in glmlib.__all__ if inspect.isclass(getattr(glmlib, name))]
 LAPTOP = {"width": 1400, "height": 800}
@@ -89,7 +88,6 @@ def test_no_raw_tex_shows():
 
 def test_each_formula_is_typeset_and_fits_a_phone(page, article):
     page.goto("book/api.html")
-    wait_for_maths(page)
     assert page.locator("article mjx-container").count() == len(article.select(".math"))
     assert page.locator("mjx-merror").count() == 0
     assert page.evaluate(TOO_WIDE) == []

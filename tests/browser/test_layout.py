@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tools.chapters import ROOT
-from tools.website.browser import wait_for_maths
 
 PAGES = sorted(path.stem for path in ROOT.glob("book/*") if path.suffix in (".md", ".ipynb"))
 PHONE, DESK = 390, 1280
@@ -65,7 +64,6 @@ def show(page, width, scheme):
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_reads_everywhere(page, name):
     page.goto(f"book/{name}.html")
-    wait_for_maths(page)
     page.wait_for_selector("article[data-fitted]")
     page.add_style_tag(content="* { transition: none !important }")
     page.evaluate(UNFOLD)
@@ -103,7 +101,6 @@ def test_the_search_page_is_accessible(page):
 def test_the_first_screen_shows_a_moving_figure_and_a_checked_equation(page, width):
     page.set_viewport_size({"width": width, "height": 800})
     page.goto("book/index.html")
-    wait_for_maths(page)
     for part in ".live-panels svg", ".checked mjx-math", "a.tick":
         expect(page.locator(part).first).to_be_in_viewport(ratio=1)
     expect(page.locator(".live-controls button")).to_have_text("Pause")

@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tools.website.browser import wait_for_maths
 
 CHAPTER = "07-logistic-regression.html"
 EQUATION = "#equation-eq-logistic-gradient"

@@ -8,7 +8,6 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from tools.chapters import HTML, ROOT
-from tools.website.browser import wait_for_maths
 
 PAGES = sorted(path.stem for path in ROOT.glob("book/*") if path.suffix in (".md", ".ipynb"))
 
@@ -75,7 +74,6 @@ def test_the_contents_drawer_closes_on_a_tap(page):
 
 def test_the_keyboard_enlarges_a_figure_and_opens_what_is_folded(page):
     page.goto("book/03-hard-margin.html")
-    wait_for_maths(page)
     (figure := page.locator("button.enlarge").first).press("Enter")
     assert page.locator("dialog.enlarged img").bounding_box()["width"] > 1.3 * 390
     page.keyboard.press("Escape")

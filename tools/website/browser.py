@@ -10,9 +10,20 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 from tools.chapters import HTML
+
+# Run before a page's own scripts, this lists in `shifts` whatever moves once it has been drawn.
+WATCH_SHIFTS = """
+window.shifts = [];
+new PerformanceObserver((list) => {
+    for (const { value, sources } of list.getEntries()) {
+        const moved = sources.map(({ node }) => (node?.outerHTML ?? node?.data)?.slice(0, 100));
+        shifts.push({ value, moved });
+    }
+}).observe({ type: "layout-shift" });
+"""
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -48,8 +59,3 @@ def firefox() -> Iterator[Browser]:
         sys.exit("Firefox was not found.")
     with sync_playwright() as playwright:
         yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
-
-
-def wait_for_maths(page: Page) -> None:
-    page.wait_for_function("window.MathJax?.startup?.promise")
-    page.evaluate("async () => { await MathJax.startup.promise; await document.fonts.ready }")

@@ -8,7 +8,7 @@ from playwright.sync_api import Page
 from pypdf import PdfReader, PdfWriter
 
 from tools.chapters import PDF, ROOT
-from tools.website.browser import chromium, served_book, wait_for_maths
+from tools.website.browser import chromium, served_book
 from tools.website.pdf.document import Parts, read_parts, render
 
 
@@ -37,14 +37,14 @@ def main() -> None:
         parts = read_parts()
         url = f"{site}/book/print.html"
         page = browser.new_page()
-        page.set_default_timeout(0)  # there are thousands of formulas to typeset
+        page.set_default_timeout(0)  # there are hundreds of pages to lay out
         page.emulate_media(media="print")
         page.route(
             url, lambda route: route.fulfill(body=render(parts, config), content_type="text/html")
         )
         page.goto(url)
-        wait_for_maths(page)
-        page.evaluate("shrinkWideBlocks()")
+        page.evaluate("document.fonts.ready")
+        page.evaluate("shrinkWideTables()")
         # Only a first printing can tell the contents their page numbers.
         page.evaluate("numberContents", print_pages(page)[1])
         pdf, pages = print_pages(page)

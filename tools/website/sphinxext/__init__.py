@@ -10,6 +10,7 @@ MODULES = [
     "exercises",
     "equations",
     "equation_index",
+    "formulas",
     "api",
     "publishing",
     "plain_sources",

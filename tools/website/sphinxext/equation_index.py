@@ -91,4 +91,3 @@ def fill_index(app: Sphinx, doctree: nodes.document, page: str) -> None:
 def setup(app: Sphinx) -> None:
     app.add_directive("equation-index", EquationIndex)
     app.connect("doctree-resolved", fill_index)
-    app.set_html_assets_policy("always")  # Sphinx cannot know that the index will need MathJax

@@ -89,12 +89,10 @@ def checks_note(labels: list[str]) -> nodes.paragraph:
 
 
 def add_tick(equation: nodes.math_block, anchor: str) -> None:
-    """Put the equation in a box, with a ✓ that links to its check."""
-    title = words.CHECKED.format(name=Equation(equation.astext()).name)
-    tick = nodes.reference("", "✓", refid=anchor, reftitle=title, classes=["tick"])
-    box = nodes.container(classes=["checked"])
-    equation.parent[equation.parent.index(equation)] = box
-    box += [equation, nodes.paragraph("", "", tick)]
+    """Give the equation a ✓ that links to its check. ``formulas.py`` writes it."""
+    equation["classes"].append("checked")
+    equation["check_anchor"] = anchor
+    equation["check_title"] = words.CHECKED.format(name=Equation(equation.astext()).name)
 
 
 def _fault(entry: Entry) -> str:

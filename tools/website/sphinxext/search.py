@@ -13,11 +13,11 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import Tag
 from pagefind.index import PagefindIndex
 from sphinx.application import Sphinx
 
-from tools.website.html_to_text import plain_text
+from tools.website.html_to_text import parse_page, plain_text
 from tools.website.sphinxext.numbering import chapter_number
 
 NOT_SEARCHED = (
@@ -34,7 +34,7 @@ def key(text: str) -> str:
 
 
 def article(path: Path) -> Tag:
-    [found] = BeautifulSoup(path.read_bytes(), "html.parser").select("article.bd-article")
+    [found] = parse_page(path).select("article.bd-article")
     return found
 
 

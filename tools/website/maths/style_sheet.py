@@ -1,0 +1,35 @@
+"""KaTeX's style sheet and fonts, as the site publishes them."""
+
+import shutil
+from base64 import b64encode
+from pathlib import Path
+
+from tools.website.maths import bundle
+
+NAME = "katex.css"
+# These travel inside the style sheet. A font that came after the first paint would move the text.
+EMBEDDED = {"Main-Regular", "Main-Bold", "Math-Italic", "AMS-Regular", "Caligraphic-Regular"}
+EMBEDDED |= {f"Size{size}-Regular" for size in (1, 2, 3, 4)}
+
+
+def font_face(name: str, url: str) -> str:
+    family, shape = name.split("-")
+    weight = "bold" if "Bold" in shape else "normal"
+    style = "italic" if "Italic" in shape else "normal"
+    return (
+        f"@font-face {{ font-family: KaTeX_{family}; font-weight: {weight}; font-style: {style}; "
+        f'src: url("{url}"); }}\n'
+    )
+
+
+def write(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    faces = ""
+    for name, path in bundle.fonts().items():
+        if name in EMBEDDED:
+            url = f"data:font/woff;base64,{b64encode(path.read_bytes()).decode()}"
+        else:
+            url = f"KaTeX_{name}.woff"
+            shutil.copyfile(path, folder / url)
+        faces += font_face(name, url)
+    (folder / NAME).write_text(faces + bundle.styles(), "utf-8")
