@@ -63,7 +63,8 @@ slips: $(ENV)
 experiments: $(ENV)
 	$(BIN)/python -m tools.experiments $(EXPERIMENTS)
 
-benchmark: $(ENV)
+benchmark: site
+	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m pip install --requirement requirements.txt --editable ".[benchmark]"
 	$(BIN)/python -m benchmarks
 

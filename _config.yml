@@ -20,14 +20,13 @@ sphinx:
   local_extensions:
     tools.website.sphinxext: .
   config:
-    # Listed in full to leave out sphinx_thebe, whose script throws an error on every page.
+    # Listed in full to leave out those of Jupyter Book's own that only add scripts to every page.
     extensions:
       - jupyter_book
       - myst_nb
       - sphinx_book_theme
       - sphinx_copybutton
       - sphinx_external_toc
-      - sphinx_togglebutton
       - sphinx_proof
       - sphinx_exercise
       - sphinx.ext.autodoc

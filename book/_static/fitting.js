@@ -1,8 +1,9 @@
 // Nothing is cut off unseen: what scrolls says so, and figures enlarge.
 const article = document.querySelector("article.bd-article");
+const MAY_SCROLL = "pre, .pst-scrollable-table-container, .output.text_html";
 
-function markScrolling() {
-  const boxes = [...article.querySelectorAll("pre, .pst-scrollable-table-container, .output.text_html")];
+function markScrolling(region) {
+  const boxes = [...region.querySelectorAll(MAY_SCROLL)].filter((box) => box.checkVisibility());
   for (const box of boxes) box.classList.remove("scrolls"); // the sign changes the measured width
   const scrolling = boxes.map((box) => box.scrollWidth > box.clientWidth + 1);
   boxes.forEach((box, k) => {
@@ -35,16 +36,13 @@ article?.addEventListener("keydown", (event) => event.target.matches(".scrolls")
 // On a phone the contents are a drawer, which would go on covering the section that was chosen.
 addEventListener("click", (event) => event.target.closest?.("dialog[open] a[href]")?.closest("dialog").close());
 
-addEventListener("load", async () => {
-  if (!article) return;
-  await document.fonts.ready;
-  // The article's size changes when the window's does, and when a box is unfolded.
-  let pending;
+if (article) {
+  markScrolling(article);
+  // The boxes change only with the article's width, or when one is unfolded.
+  let width = article.clientWidth;
   new ResizeObserver(() => {
-    cancelAnimationFrame(pending);
-    pending = requestAnimationFrame(() => {
-      markScrolling();
-      article.dataset.fitted = article.clientWidth;
-    });
+    if (article.clientWidth !== width) requestAnimationFrame(() => markScrolling(article));
+    width = article.clientWidth;
   }).observe(article);
-});
+  article.addEventListener("toggle", ({ target }) => markScrolling(target), { capture: true });
+}

@@ -3,8 +3,5 @@ addEventListener("load", () => {
   for (const button of document.querySelectorAll(".search-button-field, summary")) {
     button.removeAttribute("aria-label");
   }
-  for (const icon of document.querySelectorAll(".theme-switch-button > *")) {
-    icon.ariaHidden = "true";
-    icon.querySelector("title")?.remove();
-  }
+  for (const icon of document.querySelectorAll(".theme-switch-button > *")) icon.ariaHidden = "true";
 });

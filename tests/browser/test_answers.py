@@ -22,9 +22,6 @@ FORBID_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
 
 @pytest.fixture
 def open_tab(page):
-    # These tests need no formulas, and typesetting is most of a page's time.
-    page.context.route("**/tex-chtml.js*", lambda route: route.fulfill(body=""))
-
     def open_tab(script=""):
         tab = page.context.new_page()
         tab.add_init_script(script)

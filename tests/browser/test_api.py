@@ -14,7 +14,7 @@ from tools.chapters import HTML
 
 ESTIMATORS = [name for name in glmlib.__all__ if inspect.isclass(getattr(glmlib, name))]
 LAPTOP = {"width": 1400, "height": 800}
-TOO_WIDE = """() => [...document.querySelectorAll("article mjx-container")]
+TOO_WIDE = """() => [...document.querySelectorAll("article .katex .base")]
     .filter((e) => e.getBoundingClientRect().width > e.closest("p").clientWidth)
     .map((e) => e.textContent)"""
 
@@ -88,8 +88,7 @@ def test_no_raw_tex_shows():
 
 def test_each_formula_is_typeset_and_fits_a_phone(page, article):
     page.goto("book/api.html")
-    assert page.locator("article mjx-container").count() == len(article.select(".math"))
-    assert page.locator("mjx-merror").count() == 0
+    assert page.locator("article .katex").count() == len(article.select(".math"))
     assert page.evaluate(TOO_WIDE) == []
 
 

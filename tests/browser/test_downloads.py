@@ -1,15 +1,15 @@
 """The notebooks behind the download buttons."""
 
 import pytest
-from bs4 import BeautifulSoup
 
 from tools.chapters import CHAPTERS, HTML, read
 from tools.notebooks.plain_markdown import numbers
+from tools.website.html_to_text import parse_page
 
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_a_download_is_plain_and_is_numbered_as_its_page(path):
-    page = BeautifulSoup((HTML / "book" / f"{path.stem}.html").read_bytes(), "html.parser")
+    page = parse_page(HTML / "book" / f"{path.stem}.html")
     download = read(HTML / "book" / page.select_one("a.btn-download-source-button")["href"])
     assert "install glmlib" in download.cells[0].source
     assert not any(":::" in cell.source for cell in download.cells)

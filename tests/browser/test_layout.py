@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tools.chapters import ROOT
+from tools.website.browser import WATCH_SHIFTS
 
 PAGES = sorted(path.stem for path in ROOT.glob("book/*") if path.suffix in (".md", ".ipynb"))
 PHONE, DESK = 390, 1280
@@ -12,72 +13,98 @@ AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 
 UNFOLD = """() => {
     for (const cell of document.querySelectorAll("article details")) {
-        cell.classList.toggle("was-folded", !cell.open);
+        cell.classList.toggle("was-folded", !cell.open && !cell.closest(".dropdown"));
         cell.open = true;
     }
-    for (const box of document.querySelectorAll(".toggle")) box.classList.remove("toggle-hidden");
 }"""
-SETTLED = """async () => {
-    for (let k = 0; k < 4; k++) await new Promise(requestAnimationFrame);
-    const article = document.querySelector("article");
-    return article.dataset.fitted == article.clientWidth;
+FRAMES = """async () => {
+    for (let k = 0; k < 3; k++) await new Promise(requestAnimationFrame);
 }"""
+# No transition is waited for, and the index lays out the entries that are off the screen too.
+ALL_AT_ONCE = "* { transition: none !important } .entry { content-visibility: visible !important }"
 RAW_MARKUP = r"""() => {
     const article = document.querySelector("article").cloneNode(true);
-    const literal = "pre, code, script, style, textarea, mjx-container, .sig";
+    const literal = "pre, code, script, style, textarea, .katex, .sig";
     for (const element of article.querySelectorAll(literal)) element.remove();
     return article.textContent.match(/.{0,30}(\$|:::|\\[a-zA-Z(\[]).{0,30}/g) ?? [];
 }"""
-POOR_FORMULAS = """(legible) => [...document.querySelectorAll("article mjx-container > mjx-math")]
-    .filter((formula) => !formula.closest(".scrolls"))
-    .flatMap((formula) => {
-        const { left, right } = formula.getBoundingClientRect();
-        const room = formula.closest("div.math, p, li, dd, section").getBoundingClientRect();
-        const size = parseFloat(getComputedStyle(formula).fontSize);
-        const name = formula.closest("[id]").id;
+POOR_FORMULAS = """(legible) => [...document.querySelectorAll("article .katex .base")]
+    .filter((part) => !part.closest(".scrolls"))
+    .flatMap((part) => {
+        const { left, right } = part.getBoundingClientRect();
+        const room = part.closest("div.math, p, li, dd, section").getBoundingClientRect();
+        const size = parseFloat(getComputedStyle(part).fontSize);
+        const source = part.closest(".katex").querySelector("annotation").textContent;
+        const name = `${part.closest("[id]").id}: ${source.trim().slice(0, 40)}`;
         const cut = left < room.left - 1 || right > Math.min(room.right + 1, innerWidth);
         if (cut && right > left) return `${name} is cut`;
-        return formula.style.fontSize && size < legible ? `${name} is ${size.toFixed(1)} px` : [];
+        const isSmall = part.closest("div.math") && size < legible;
+        return isSmall ? `${name} is ${size.toFixed(1)} px` : [];
     })"""
+# The build works out each display's width, and the browser must agree.
+MISMEASURED = """() => [...document.querySelectorAll("article div.math")].flatMap((display) => {
+    const parts = [...display.querySelectorAll(".base")];
+    const drawn = parts.reduce((sum, part) => sum + part.getBoundingClientRect().width, 0);
+    const ems = drawn / parseFloat(getComputedStyle(parts[0]).fontSize);
+    const built = display.style.getPropertyValue("--ems");
+    return Math.abs(ems - built) > 0.5 ? `${display.id} is ${ems} em, and not ${built}` : [];
+})"""
+STRANDED_PUNCTUATION = """() => [...document.querySelectorAll(".unbroken")].flatMap((pair) => {
+    const marks = new Range();
+    marks.selectNode(pair.lastChild);
+    const formula = [...pair.querySelectorAll(".base")].at(-1).getBoundingClientRect();
+    const isApart = marks.getBoundingClientRect().left < formula.right - 2;
+    return isApart ? `A line starts with the end of ${pair.textContent.slice(-40)}` : [];
+})"""
 # What scrolls with no sign of it, or sticks out of the screen and cannot be scrolled to.
 UNSEEN = """() => {
     const signed = (box) => getComputedStyle(box, "::before").content.includes("Scroll");
     const hides = (box) => box.scrollWidth > box.clientWidth + 1 && box.clientWidth > 1
         && getComputedStyle(box).overflowX !== "visible";
     const sticksOut = (box) => box.getBoundingClientRect().right > innerWidth + 1;
-    return [...document.querySelectorAll("article *:not(mjx-container *, svg *, .scrolls *)")]
+    return [...document.querySelectorAll("article *:not(.katex *, svg *, .scrolls *)")]
         .filter((box) => (hides(box) && !signed(box)) || sticksOut(box))
         .map((box) => box.outerHTML.slice(0, 120));
 }"""
-SERIOUS_FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
-    .filter(({ impact }) => ["serious", "critical"].includes(impact))
-    .map(({ id, nodes }) => `${id}, ${nodes.length} times: ${nodes[0].html.slice(0, 150)} `
-        + nodes[0].failureSummary)"""
+# The drawn half of a formula is hidden from screen readers and has its paragraph's colour. It holds
+# most of a page's elements, so it is emptied while axe runs.
+SERIOUS_FAULTS = """async () => {
+    const drawn = [...document.querySelectorAll(".katex-html")].map((f) => [f, [...f.childNodes]]);
+    for (const [formula] of drawn) formula.replaceChildren();
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    for (const [formula, parts] of drawn) formula.append(...parts);
+    return violations
+        .filter(({ impact }) => ["serious", "critical"].includes(impact))
+        .map(({ id, nodes }) => `${id}, ${nodes.length} times: ${nodes[0].html.slice(0, 150)} `
+            + nodes[0].failureSummary);
+}"""
 
 
 def show(page, width, scheme):
     page.set_viewport_size({"width": width, "height": 800})
     page.evaluate("scheme => document.documentElement.dataset.theme = scheme", scheme)
-    assert any(page.evaluate(SETTLED) for _ in range(20)), "The page was not fitted to its width."
+    page.evaluate(FRAMES)
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_reads_everywhere(page, name):
+    page.add_init_script(WATCH_SHIFTS)
     page.goto(f"book/{name}.html")
-    page.wait_for_selector("article[data-fitted]")
-    page.add_style_tag(content="* { transition: none !important }")
+    page.evaluate(FRAMES)
+    faults = [f"Moves: {shift['moved']}" for shift in page.evaluate("shifts")]
+    page.add_style_tag(content=ALL_AT_ONCE)
     page.evaluate(UNFOLD)
     page.add_script_tag(path=AXE)
-    faults = [*page.locator("mjx-merror").all_text_contents(), *page.evaluate(RAW_MARKUP)]
-    for width, scheme in (PHONE, "light"), (PHONE, "dark"), (DESK, "dark"), (DESK, "light"):
+    faults += page.evaluate(RAW_MARKUP) + page.evaluate(MISMEASURED)
+    for width, scheme in (PHONE, "dark"), (DESK, "light"):  # a theme changes only colours
         show(page, width, scheme)
         faults += page.evaluate(POOR_FORMULAS, LEGIBLE) + page.evaluate(UNSEEN)
+        faults += page.evaluate(STRANDED_PUNCTUATION)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         if width == DESK:
             wide = page.locator("pre.scrolls:not(.was-folded *)")
             faults += [f"Scrolls: {code[:60]}" for code in wide.all_text_contents()]
-        if (width == DESK) == (scheme == "light"):  # axe is slow: each width and theme once
-            faults += page.evaluate(SERIOUS_FAULTS)
+        faults += page.evaluate(SERIOUS_FAULTS)
     assert not faults, "\n".join(dict.fromkeys(faults))
 
     for figure in page.locator(".glmlib-live").all():
@@ -101,27 +128,8 @@ def test_the_search_page_is_accessible(page):
 def test_the_first_screen_shows_a_moving_figure_and_a_checked_equation(page, width):
     page.set_viewport_size({"width": width, "height": 800})
     page.goto("book/index.html")
-    for part in ".live-panels svg", ".checked mjx-math", "a.tick":
+    for part in ".live-panels svg", ".checked .katex-html", "a.tick":
         expect(page.locator(part).first).to_be_in_viewport(ratio=1)
     expect(page.locator(".live-controls button")).to_have_text("Pause")
     for way in "Read", "Practise", "Teach":
         expect(page.locator("article").get_by_role("link", name=way, exact=True)).to_be_visible()
-
-
-def test_a_change_of_height_alone_refits_no_formula(page):
-    page.goto("book/07-logistic-regression.html")
-    page.wait_for_selector("article[data-fitted]")
-    show(page, PHONE, "light")
-    assert page.locator("mjx-math[style*=font-size]").count() > 0
-    page.evaluate("""() => {
-        const article = document.querySelector("article");
-        window.refitted = 0;
-        const observer = new MutationObserver((changes) => (refitted += changes.length));
-        for (const formula of article.querySelectorAll("mjx-math")) {
-            observer.observe(formula, { attributeFilter: ["style"] });
-        }
-        delete article.dataset.fitted;
-        article.lastElementChild.style.paddingBottom = "500px";
-    }""")
-    page.wait_for_selector("article[data-fitted]")
-    assert page.evaluate("refitted") == 0

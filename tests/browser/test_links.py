@@ -1,8 +1,11 @@
 """Links land on their targets, with motion on, and Back and a reload keep the reader's place."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from tools.website.browser import WATCH_SHIFTS
 
 CHAPTER = "07-logistic-regression.html"
 EQUATION = "#equation-eq-logistic-gradient"
@@ -26,7 +29,7 @@ def motion(page):
 
 
 def settle(page):
-    page.wait_for_selector("article[data-fitted]")
+    page.wait_for_load_state()
     page.evaluate(AT_REST)
 
 
@@ -49,8 +52,6 @@ def open_page(page, address, width=390):
 
 
 def follow_from(page, source, link, width):
-    """The page that is left needs no formulas, and the index takes long to set them."""
-    page.route("**/tex-chtml.js*", lambda route: route.fulfill(body=""), times=1)
     open_page(page, source, width)
     page.locator(link).first.click()
     page.wait_for_url(f"**/{CHAPTER}#*")
@@ -98,7 +99,7 @@ def test_a_link_from_another_page_lands(page, source, link, width):
 def test_links_in_a_page_land_and_back_returns(page, width):
     open_page(page, f"book/{CHAPTER}{EQUATION}", width)
     assert_landed(page)
-    equation, tick = page.locator(EQUATION), page.locator(f".checked:has({EQUATION}) a.tick")
+    equation, tick = page.locator(EQUATION), page.locator(f"{EQUATION} a.tick")
     read_on(page, -200)
     before = below_header(equation)
     tick.click()
@@ -119,48 +120,54 @@ def test_a_link_opens_a_solution_which_still_folds(page, width):
     equation, solution = page.locator(f"#{name}"), page.locator(f".solution:has(#{name})")
     follow_from(page, "book/equations.html", f"a[href='{CHAPTER}#{name}']", width)
     assert_landed(page)
-    solution.locator(".toggle-button").click()
+    solution.locator("summary").click()
     expect(equation).to_be_hidden()
-    solution.locator(".toggle-button").click()
+    solution.locator("summary").click()
     expect(equation).to_be_visible()
 
-    solution.locator(".toggle-button").click()
+    solution.locator("summary").click()
     page.evaluate("location.hash = 'exercises'")
     page.evaluate("name => location.hash = name", name)
     assert_landed(page)
-    assert solution.evaluate("box => box.scrollTop") == 0, "The title must not be scrolled away."
 
 
-@pytest.mark.parametrize("late", ["**/_images/*", "**/tex-chtml.js*"], ids=["images", "maths"])
-@pytest.mark.parametrize("reads_on", [False, True], ids=["waiting", "reading on"])
-def test_late_arrivals_move_neither_the_target_nor_the_reader(page, late, reads_on):
-    release = hold_back(page, late)
-    page.goto(f"book/{CHAPTER}#exercises", wait_until="commit")
-    target = page.locator("#exercises")
-    if "images" in late:
-        wait_for_maths(page)
-    expect(target).to_be_in_viewport()
+@WIDTHS
+@pytest.mark.parametrize(
+    "address",
+    [
+        "index.html",
+        "equations.html#chapter-9",
+        CHAPTER,
+        f"{CHAPTER}#fig-logistic-three-ways",
+        f"{CHAPTER}#answer-ex-logistic-probabilities",
+    ],
+)
+def test_nothing_moves_once_it_is_drawn(page, address, width):
+    page.add_init_script(WATCH_SHIFTS)
+    release = hold_back(page, re.compile(r"/_images/|\.woff2?$"))
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(f"book/{address}", wait_until="domcontentloaded")
     page.evaluate(AT_REST)
-    if not reads_on:
-        release()
-        assert_landed(page)
-        return
-    read_on(page, -300)
     release()
     settle(page)
-    # The formulas on the screen change their own heights a little.
-    assert below_header(target) == pytest.approx(300, abs=NEAR)
+    assert page.evaluate("shifts") == []
+    if "#" in address:
+        assert_landed(page)
 
 
-def test_a_scroll_with_no_gesture_ends_the_hold_too(page):
-    open_page(page, f"book/{CHAPTER}{EQUATION}")
-    assert_landed(page)
-    heading = page.locator("#exercises")
-    heading.evaluate("heading => heading.scrollIntoView()")  # as finding in the page does
+@WIDTHS
+def test_back_returns_to_the_same_entry_of_the_index(page, width):
+    open_page(page, "book/equations.html#chapter-7", width)
     settle(page)
-    heading.evaluate("section => section.style.paddingBottom = '500px'")
+    link = page.locator(f"a[href='{CHAPTER}{EQUATION}']")
+    link.scroll_into_view_if_needed()
+    read_on(page, 50)
+    before = below_header(link)
+    link.click()
+    page.wait_for_url(f"**/{CHAPTER}#*")
+    page.go_back()
     settle(page)
-    assert 0 <= below_header(heading) < NEAR
+    assert below_header(link) == pytest.approx(before, abs=2)
 
 
 @WIDTHS
@@ -168,7 +175,7 @@ def test_a_reload_and_back_keep_the_place_and_what_was_unfolded(page, width):
     open_page(page, f"book/{CHAPTER}{EQUATION}", width)
     settle(page)
     solution = page.locator(".solution").nth(2)
-    solution.locator(".toggle-button").click()
+    solution.locator("summary").click()
     read_on(page, 150)
     before = below_header(solution)
     page.reload()
@@ -178,4 +185,4 @@ def test_a_reload_and_back_keep_the_place_and_what_was_unfolded(page, width):
     page.go_back()
     settle(page)
     assert below_header(solution) == pytest.approx(before, abs=2)
-    expect(solution).not_to_contain_class("toggle-hidden")
+    expect(solution.locator("section")).to_be_visible()

@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from tools.chapters import CHAPTERS, PDF
+from tools.website.maths.katex import sources_only
 from tools.website.pdf.document import read_page
 
 
@@ -47,7 +48,7 @@ def test_no_bookmark_holds_tex(pdf):
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_a_chapter_suits_paper(path):
-    article = BeautifulSoup(read_page(f"book/{path.stem}").html, "html.parser")
+    article = BeautifulSoup(sources_only(read_page(f"book/{path.stem}").html), "html.parser")
     for caption in article.select(".glmlib-live figcaption"):
         assert re.match(r"Still \d+\.\d+ ", caption.get_text())
     assert not re.search(r"\b([Ss]lider|[Pp]ress Play|[Dd]rag)\b", article.get_text())

@@ -4,17 +4,17 @@ from functools import cache
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from tools.chapters import HTML, ROOT
+from tools.website.html_to_text import parse_page
 
 PAGES = sorted(path.stem for path in ROOT.glob("book/*") if path.suffix in (".md", ".ipynb"))
 
 
 @cache
 def parse(path):
-    return BeautifulSoup(path.read_bytes(), "html.parser")
+    return parse_page(path)
 
 
 @cache
@@ -47,7 +47,7 @@ def test_a_tick_opens_its_check_and_so_does_the_index(page):
     page.goto("book/07-logistic-regression.html")
     code = page.locator("pre", has_text='"eq-logistic-gradient"').first
     expect(code).to_be_hidden()
-    page.locator(".checked:has(#equation-eq-logistic-gradient) a.tick").click()
+    page.locator("#equation-eq-logistic-gradient a.tick").click()
     expect(code).to_be_in_viewport()
     page.goto("book/equations.html")
     page.locator(".entry:has(a[href$='equation-eq-logistic-gradient'])").get_by_text("✓").click()
@@ -78,8 +78,8 @@ def test_the_keyboard_enlarges_a_figure_and_opens_what_is_folded(page):
     assert page.locator("dialog.enlarged img").bounding_box()["width"] > 1.3 * 390
     page.keyboard.press("Escape")
     expect(figure).to_be_focused()
-    (solution := page.locator(".solution").first).locator("button").press("Enter")
-    expect(solution).not_to_contain_class("toggle-hidden")
+    (solution := page.locator(".solution").first).locator("summary").press("Enter")
+    expect(solution.locator("section")).to_be_visible()
     page.locator("a.tick").first.press("Enter")
     expect(page.locator(".tag_check details[open]")).to_have_count(1)
 
@@ -88,6 +88,13 @@ def test_punctuation_stays_with_its_formula():
     formulas = parse(HTML / "book/03-hard-margin.html").select("span.math")
     followed = [formula for formula in formulas if str(formula.next_sibling)[0] in ".,;:"]
     assert followed and all(formula.parent.get("class") == ["unbroken"] for formula in followed)
+
+
+def test_a_screen_reader_is_given_mathml(page):
+    page.goto("book/index.html")
+    formula = page.locator("div.math").first
+    expect(formula.get_by_role("math")).to_have_count(1)
+    expect(formula.locator(".katex-html")).to_have_attribute("aria-hidden", "true")
 
 
 def test_a_citation_opens_its_own_entry():

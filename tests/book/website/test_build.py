@@ -8,11 +8,11 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tools.chapters import ROOT
 from tools.notebooks.normal_form import normalise
+from tools.website.html_to_text import parse_page
 
 TOC = "format: jb-book\nroot: book/equations\nchapters:\n  - file: book/00-tools\n"
 QUOTED = "% the claim\n% quoted: Vapnik (1995).\n"
@@ -42,7 +42,7 @@ def build(folder, cells, repository=""):
 
 
 def page(folder, name):
-    return BeautifulSoup((folder / f"_build/html/book/{name}.html").read_bytes(), "html.parser")
+    return parse_page(folder / f"_build/html/book/{name}.html")
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +75,7 @@ def faulty(tmp_path_factory):
     cells = [
         new_markdown_cell("\n\n".join([*map(maths, labels), maths("def-nameless", "")])),
         new_markdown_cell(maths("eq-quoted", QUOTED)),
+        new_markdown_cell(r"A slip: $\alhpa$."),
         new_code_cell('check.equal("eq-copied", 1, 1)\ncheck.printed("eq-quoted", {})'),
         new_code_cell('# check.printed("eq-in-comment", {})\ncheck.printed("eq-unknown", {})'),
         new_code_cell('check.printed("eq-in-solution", {})', metadata={"tags": ["solution"]}),
@@ -93,10 +94,16 @@ def test_a_folded_cell_says_what_it_is(published):
     assert "Show the check" in check.text and "Show solution code" in solution.text
 
 
+def test_the_site_has_the_licences_of_what_it_serves(published):
+    text = (published / "_build/html/licences.txt").read_text("utf-8")
+    for notice in "Khan Academy", "SIL Open Font License", "Copyright 2022 Pagefind":
+        assert notice in text
+
+
 def test_a_tick_links_each_checked_equation_to_its_check(published):
     chapter = page(published, "00-tools")
     boxes = chapter.select(".checked")
-    assert [box.select_one(".math")["id"] for box in boxes] == ["equation-eq-b", "equation-eq-c"]
+    assert [box["id"] for box in boxes] == ["equation-eq-b", "equation-eq-c"]
     target = chapter.select_one(boxes[0].select_one("a.tick")["href"])
     assert 'check.printed("eq-b"' in target.find_next("pre").text
 
@@ -111,7 +118,7 @@ def test_the_index_names_each_equation_and_links_to_its_check(published):
         "(0.4) The claim. ✓ See the check",
     ]
     assert "Of the 4 displayed equations, 2 are run as printed." in index.text
-    assert entries[1].select_one(".given").text == r"Given: \(x\); \(y_j\)"
+    assert entries[1].select_one(".given").text == "Given: x; y_j"
     name, anchor = entries[1].select("a")[1]["href"].split(".html#")
     assert 'check.printed("eq-b"' in page(published, name).find(id=anchor).find_next("pre").text
 
@@ -129,6 +136,7 @@ def test_the_index_names_each_equation_and_links_to_its_check(published):
         "a check names eq-unknown",
         "the label bare must start with eq- or def-",
         "a displayed equation has no label",
+        r"Undefined control sequence: \alhpa",
     ],
 )
 def test_a_fault_fails_the_build(faulty, message):

@@ -13,7 +13,7 @@ from pathlib import Path
 from fontTools.ttLib import TTFont
 
 FOLDER = Path(sysconfig.get_path("data"), "share/jupyter/labextensions/jupyterlab-myst/static")
-POSTSCRIPT_NAME = 6  # its number in a font's table of names
+POSTSCRIPT_NAME, FONT_LICENCE = 6, 13  # their numbers in a font's table of names
 STYLES = re.compile(r'\.katex \{\\n.*?content: "(?P<version>[\d.]+)";(?:\\.|[^`\\])*')
 # A chunk hands webpack its modules. KaTeX is alone in its chunk, and imports nothing.
 UNPACK = """
@@ -61,3 +61,8 @@ def fonts() -> dict[str, Path]:
 def licence() -> str:
     packages = json.loads((FOLDER / "third-party-licenses.json").read_bytes())["packages"]
     return next(package["extractedText"] for package in packages if package["name"] == "katex")
+
+
+def font_licence() -> str:
+    """The notice in the main font. Each of the others carries the same under its own name."""
+    return TTFont(fonts()["Main-Regular"])["name"].getDebugName(FONT_LICENCE)

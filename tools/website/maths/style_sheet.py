@@ -12,14 +12,23 @@ EMBEDDED = {"Main-Regular", "Main-Bold", "Math-Italic", "AMS-Regular", "Caligrap
 EMBEDDED |= {f"Size{size}-Regular" for size in (1, 2, 3, 4)}
 
 
-def font_face(name: str, url: str) -> str:
+def _descriptors(name: str) -> tuple[str, str, str]:
+    """A font's style, weight and family."""
     family, shape = name.split("-")
-    weight = "bold" if "Bold" in shape else "normal"
     style = "italic" if "Italic" in shape else "normal"
-    return (
-        f"@font-face {{ font-family: KaTeX_{family}; font-weight: {weight}; font-style: {style}; "
-        f'src: url("{url}"); }}\n'
-    )
+    return style, "bold" if "Bold" in shape else "normal", f"KaTeX_{family}"
+
+
+def font_face(name: str, url: str) -> str:
+    style, weight, family = _descriptors(name)
+    font = f"font-style: {style}; font-weight: {weight}; font-family: {family};"
+    return f'@font-face {{ {font} src: url("{url}"); }}\n'
+
+
+def font_loader() -> str:
+    """A script for the page's head. A browser unpacks even an embedded font only after its use."""
+    fonts = ["{} {} 1em {}".format(*_descriptors(name)) for name in sorted(EMBEDDED)]
+    return f"for (const font of {fonts}) document.fonts.load(font);"
 
 
 def write(folder: Path) -> None:

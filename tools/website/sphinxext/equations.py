@@ -148,4 +148,3 @@ def match_checks(app: Sphinx, doctree: nodes.document) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", match_checks)
-    app.add_js_file("checks.js", loading_method="defer")

@@ -25,9 +25,8 @@ def show_stubs(app: Sphinx, doctree: nodes.document) -> None:
 
 def add_editors(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
     if "exercise-stub" in context.get("body", "") and (app.outdir / RUNTIME.name).is_dir():
-        # A page opened from disk can run no worker, and a browser would refuse the module.
-        start = 'if (location.protocol !== "file:") import("../_static/exercises.js");'
-        app.add_js_file(None, body=start, type="module")
+        # A browser refuses a module from disk, where no worker could run, and the stub stays.
+        app.add_js_file("exercises.js", type="module")
 
 
 def name_prompts(app: Sphinx, doctree: nodes.document) -> None:

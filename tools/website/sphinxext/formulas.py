@@ -51,3 +51,4 @@ def setup(app: Sphinx) -> None:
     app.add_html_math_renderer("katex", (write_inline, None), (write_display, None))
     app.connect("builder-inited", lambda app: style_sheet.write(app.outdir / "_static" / FOLDER))
     app.add_css_file(f"{FOLDER}/{style_sheet.NAME}")
+    app.add_js_file(None, body=style_sheet.font_loader())
