@@ -34,7 +34,7 @@ sphinx:
       - tools.website.sphinxext
     language: en
     html_static_path: [book/_static]
-    html_css_files: [book.css, maths.css]
+    html_css_files: [book.css, cells.css, boxes.css, maths.css]
     html_use_index: false
     html_show_search_summary: false  # they need a server, and there Pagefind has its own
     html_domain_indices: false

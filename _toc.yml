@@ -9,12 +9,14 @@ parts:
     chapters:
       - file: book/01-perceptron
       - file: book/02-dual-perceptron
+      - file: book/revision-perceptron
   - caption: II. Support vector machines
     chapters:
       - file: book/03-hard-margin
       - file: book/04-soft-margin
       - file: book/05-kernels
       - file: book/06-smo
+      - file: book/revision-svm
   - caption: III. Probabilistic models
     chapters:
       - file: book/07-logistic-regression
@@ -24,6 +26,7 @@ parts:
       - file: book/11-iterative-scaling
       - file: book/12-softmax
       - file: book/13-glm
+      - file: book/revision-probabilistic
   - caption: IV. Practice
     chapters:
       - file: book/14-practice
@@ -35,6 +38,7 @@ parts:
       - file: book/18-neighbours
   - caption: Reference
     chapters:
+      - file: book/questions
       - file: book/notation
       - file: book/glossary
       - file: book/equations

@@ -12,6 +12,8 @@ MODULES = [
     "equations",
     "equation_index",
     "formulas",
+    "restating",
+    "opening",
     "api",
     "publishing",
     "plain_sources",

@@ -7,7 +7,7 @@ from sphinx.util.nodes import make_refnode
 
 from glmlib.teach.latex.source import Equation
 from tools import words
-from tools.website.sphinxext.equations import Entry
+from tools.website.sphinxext.equations import Entry, number_link
 from tools.website.sphinxext.numbering import chapter_number
 
 
@@ -30,10 +30,8 @@ def chapter_section(app: Sphinx, page: str, chapter: str) -> nodes.section:
 
 
 def numbered_name(app: Sphinx, page: str, chapter: str, entry: Entry) -> nodes.paragraph:
-    anchor = nodes.make_id(f"equation-{entry.label}")
     name = Equation(entry.latex).name
-    number = nodes.Text("({}.{})".format(*app.env.toc_fignumbers[chapter]["displaymath"][anchor]))
-    link = make_refnode(app.builder, page, chapter, anchor, number)
+    link = number_link(app, page, chapter, entry.label)
     return nodes.paragraph("", "", link, nodes.Text(f" {name[:1].upper()}{name[1:]}. "))
 
 

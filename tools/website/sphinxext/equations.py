@@ -9,6 +9,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util import logging
+from sphinx.util.nodes import make_refnode
 from sphinx_exercise.nodes import exercise_enumerable_node, solution_node
 
 from glmlib.teach.latex.source import Equation
@@ -75,6 +76,13 @@ def labelled_equations(doctree: nodes.document) -> dict[str, nodes.math_block]:
             if not Equation(equation.astext()).name:
                 logger.warning(f"{label} has no comment that names it", location=equation)
     return equations
+
+
+def number_link(app: Sphinx, page: str, chapter: str, label: str) -> nodes.reference:
+    """An equation's number, such as (7.3), as a link to it from another page."""
+    anchor = nodes.make_id(f"equation-{label}")
+    number = "({}.{})".format(*app.env.toc_fignumbers[chapter]["displaymath"][anchor])
+    return make_refnode(app.builder, page, chapter, anchor, nodes.Text(number))
 
 
 def checks_note(labels: list[str]) -> nodes.paragraph:

@@ -38,6 +38,9 @@ def name_prompts(app: Sphinx, doctree: nodes.document) -> None:
         elif "tag_check" in cell["classes"]:
             cell["prompt_show"] = words.SHOW_CHECK
             cell["prompt_hide"] = words.HIDE_CHECK
+        elif "tag_imports" in cell["classes"]:
+            cell["prompt_show"] = words.SHOW_IMPORTS
+            cell["prompt_hide"] = words.HIDE_IMPORTS
 
 
 def unwrap_titles(app: Sphinx, doctree: nodes.document, docname: str) -> None:

@@ -1,0 +1,47 @@
+"""The directive ``restate``: a chapter's equation on another page, under its own number."""
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util import logging
+from sphinx.util.docutils import SphinxDirective
+
+from tools.website.sphinxext.equations import number_link
+
+logger = logging.getLogger(__name__)
+
+
+class Restatement(nodes.Element):
+    """Stands for the equation until every chapter has been read and numbered."""
+
+
+class Restate(SphinxDirective):
+    required_arguments = 1
+
+    def run(self) -> list[nodes.Node]:
+        self.env.note_reread()
+        placeholder = Restatement(label=self.arguments[0])
+        self.set_source_info(placeholder)
+        return [placeholder]
+
+
+def fill_restatements(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    equations = {
+        entry.label: (chapter, entry)
+        for chapter, metadata in app.env.metadata.items()
+        for entry in metadata.get("equations", [])
+    }
+    for placeholder in list(doctree.findall(Restatement)):
+        label = placeholder["label"]
+        if label not in equations:
+            logger.warning(f"no chapter has the equation {label}", location=placeholder)
+            placeholder.replace_self([])
+            continue
+        chapter, entry = equations[label]
+        maths = nodes.math_block(text=entry.latex, nowrap=False, number=None)
+        number = nodes.paragraph("", "", number_link(app, page, chapter, label))
+        placeholder.replace_self(nodes.container("", maths, number, classes=["restated"]))
+
+
+def setup(app: Sphinx) -> None:
+    app.add_directive("restate", Restate)
+    app.connect("doctree-resolved", fill_restatements)
