@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import unicodedata
+from itertools import pairwise
 
 import pytest
 from bs4 import BeautifulSoup
@@ -37,6 +38,17 @@ def test_the_bookmarks_and_the_contents_lead_to_each_chapter(pdf, pages):
         assert title in pages[index]
         assert f"{title}{index + 1}" in contents
         assert title in pages[index + 1], "The running head is missing."
+
+
+def test_a_revision_sheet_takes_at_most_two_pages(pdf):
+    parts = [entry for entry in pdf.outline if isinstance(entry, list)]
+    marks = [mark for part in parts for mark in part if not isinstance(mark, list)]
+    lengths = [
+        pdf.get_destination_page_number(following) - pdf.get_destination_page_number(mark)
+        for mark, following in pairwise(marks)
+        if mark.title.startswith("Revision")
+    ]
+    assert len(lengths) == 3 and max(lengths) <= 2
 
 
 def test_no_bookmark_holds_tex(pdf):

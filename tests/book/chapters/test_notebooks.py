@@ -12,6 +12,7 @@ import yaml
 from glmlib.teach.exercises.definition import labels, load
 from tools.authors.execute import complaints
 from tools.chapters import CHAPTERS, ROOT, read
+from tools.notebooks import myst
 from tools.notebooks.cells import stub_label, tags
 from tools.notebooks.exercises import exercises, split, statement
 from tools.notebooks.normal_form import normalise
@@ -45,6 +46,27 @@ def test_the_contents_list_every_chapter_in_order():
     pages = [page["file"] for part in parts for page in part["chapters"]]
     listed = [page for page in pages if re.match(r"book/\d", page)]
     assert listed == [f"book/{path.stem}" for path in CHAPTERS]
+
+
+def boxes(notebook):
+    return [block for block in myst.nested_blocks(prose(notebook)) if isinstance(block, myst.Box)]
+
+
+def test_a_chapter_opens_with_its_idea_a_picture_and_its_aims(notebook):
+    idea, imports, picture, _caption, aims = notebook.cells[:5]
+    assert len(idea.source.split("\n\n")) == 2, "a title and one paragraph"
+    assert tags(imports) == {"imports", "hide-cell"}
+    assert "hide-input" in tags(picture) and "image/png" in picture.outputs[0].data
+    [box] = [box for box in boxes(notebook) if "aims" in box.classes]
+    assert box.body in aims.source
+    assert len(re.findall(r"^- ", box.body, re.M)) in (3, 4)
+
+
+def test_an_algorithm_has_a_label_an_input_an_output_and_steps(notebook):
+    for box in boxes(notebook):
+        if box.kind == "prf:algorithm":
+            assert box.label.startswith("alg-")
+            assert re.search(r"^\*\*Input:.+^\*\*Output:.+^1\. .+^2\. ", box.body, re.M | re.S)
 
 
 def test_every_cell_was_executed_in_order(notebook):

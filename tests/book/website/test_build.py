@@ -14,7 +14,7 @@ from tools.chapters import ROOT
 from tools.notebooks.normal_form import normalise
 from tools.website.html_to_text import parse_page
 
-TOC = "format: jb-book\nroot: book/equations\nchapters:\n  - file: book/00-tools\n"
+TOC = "format: jb-book\nroot: book/equations\nchapters:\n  - file: book/00-tools\n  - file: book/sheet\n"
 QUOTED = "% the claim\n% quoted: Vapnik (1995).\n"
 
 
@@ -22,11 +22,12 @@ def maths(label, comments="% the claim\n"):
     return f"$$\n{comments}x = y_i\n$$" + (f" ({label})" if label else "")
 
 
-def build(folder, cells, repository=""):
+def build(folder, cells, restated, repository=""):
     shutil.copytree(ROOT / "book/_static", folder / "book/_static")
     shutil.copy(ROOT / "book/equations.md", folder / "book")
     shutil.copy(ROOT / "_config.yml", folder)
     (folder / "_toc.yml").write_text(TOC)
+    (folder / "book/sheet.md").write_text(f"# Sheet\n\n:::{{restate}} {restated}\n:::\n")
     notebook = new_notebook(cells=[new_markdown_cell("# Tools\n\n## Slopes"), *cells])
     normalise(notebook)
     nbformat.write(notebook, folder / "book/00-tools.ipynb")
@@ -62,7 +63,7 @@ def published(tmp_path_factory):
         new_markdown_cell(f":::{{solution}} ex-a\n{maths('eq-c')}\n:::"),
         new_code_cell('check.problem("eq-c", p)', metadata={"tags": ["solution", "hide-cell"]}),
     ]
-    done = build(folder, cells, "https://github.com/owner/name")
+    done = build(folder, cells, "eq-b", "https://github.com/owner/name")
     assert done.returncode == 0, done.stderr
     return folder
 
@@ -80,7 +81,7 @@ def faulty(tmp_path_factory):
         new_code_cell('# check.printed("eq-in-comment", {})\ncheck.printed("eq-unknown", {})'),
         new_code_cell('check.printed("eq-in-solution", {})', metadata={"tags": ["solution"]}),
     ]
-    return folder, build(folder, cells)
+    return folder, build(folder, cells, "eq-missing")
 
 
 def test_numbers_start_from_the_chapters_own(published):
@@ -123,6 +124,13 @@ def test_the_index_names_each_equation_and_links_to_its_check(published):
     assert 'check.printed("eq-b"' in page(published, name).find(id=anchor).find_next("pre").text
 
 
+def test_a_restated_equation_is_the_chapters_own_and_links_to_it(published):
+    restated = page(published, "sheet").select_one(".restated")
+    assert (restated.a.text, restated.a["href"]) == ("(0.2)", "00-tools.html#equation-eq-b")
+    original = page(published, "00-tools").find(id="equation-eq-b")
+    assert restated.math == original.math is not None
+
+
 @pytest.mark.parametrize(
     "message",
     [
@@ -137,6 +145,7 @@ def test_the_index_names_each_equation_and_links_to_its_check(published):
         "the label bare must start with eq- or def-",
         "a displayed equation has no label",
         r"Undefined control sequence: \alhpa",
+        "no chapter has the equation eq-missing",
     ],
 )
 def test_a_fault_fails_the_build(faulty, message):
