@@ -14,7 +14,12 @@ from tools.chapters import ROOT
 from tools.notebooks.normal_form import normalise
 from tools.website.html_to_text import parse_page
 
-TOC = "format: jb-book\nroot: book/equations\nchapters:\n  - file: book/00-tools\n  - file: book/sheet\n"
+TOC = """format: jb-book
+root: book/equations
+chapters:
+  - file: book/00-tools
+  - file: book/sheet
+"""
 QUOTED = "% the claim\n% quoted: Vapnik (1995).\n"
 
 
@@ -128,7 +133,7 @@ def test_a_restated_equation_is_the_chapters_own_and_links_to_it(published):
     restated = page(published, "sheet").select_one(".restated")
     assert (restated.a.text, restated.a["href"]) == ("(0.2)", "00-tools.html#equation-eq-b")
     original = page(published, "00-tools").find(id="equation-eq-b")
-    assert restated.math == original.math is not None
+    assert restated.select(".katex") == original.select(".katex") != []
 
 
 @pytest.mark.parametrize(

@@ -38,8 +38,9 @@ def fill_restatements(app: Sphinx, doctree: nodes.document, page: str) -> None:
             continue
         chapter, entry = equations[label]
         maths = nodes.math_block(text=entry.latex, nowrap=False, number=None)
-        number = nodes.paragraph("", "", number_link(app, page, chapter, label))
-        placeholder.replace_self(nodes.container("", maths, number, classes=["restated"]))
+        maths["classes"].append("restated")
+        maths["original"] = number_link(app, page, chapter, label)
+        placeholder.replace_self(maths)
 
 
 def setup(app: Sphinx) -> None:

@@ -14,7 +14,7 @@ CLEAR = 1e-3  # so far from 0 that no student's allowance for rounding decides t
 
 
 def on_margin(G: ndarray, y: ndarray, support: list[int]) -> tuple[ndarray, float]:
-    """alpha (an entry for each sample) and b that put the listed samples on the margin.
+    """alpha (an entry for each sample) and b that put the listed samples on their edges.
 
     G is the Gram matrix, and y holds the labels, +1 or -1. The list support counts
     from 0.
@@ -57,7 +57,7 @@ def _margins(G: ndarray, y: ndarray, alpha: ndarray, b: float) -> ndarray:
 
 
 def _problem(rng: Generator, N: int, supports: int) -> Case:
-    """A problem with this many samples on the margin, all of them support vectors."""
+    """A problem with this many samples on an edge, all of them support vectors."""
     while True:
         case = _separable(rng, N)
         alpha, b = hard_margin(**case)
@@ -82,7 +82,7 @@ def _problems(rng: Generator, supports: int) -> Iterator[Case]:
 
 def _three_supports(rng: Generator) -> Iterator[Case]:
     yield from _problems(rng, 3)
-    # The third sample is only just inside the margin of the first two.
+    # The third sample is only just inside the strip of the first two.
     X = np.array([[0, 0], [2, 0], [2 - 1 / 2048, rng.integers(1, 3)]])
     yield {"G": X @ X.T, "y": np.array([-1, 1, 1])}
     # The support vectors come last, so theirs is the last of 120 guesses.

@@ -34,8 +34,8 @@ def _cases(rng: Generator, margins: list[float]) -> Iterator[Case]:
 PARTS = [
     Part(price, title, partial(_cases, margins=margins), returns=("xi", "F"))
     for title, margins in [
-        ("with no sample inside the margin", [1, 1.5, 3]),
-        ("with samples inside the margin, but on the correct side", [0.25, 0.5, 2]),
+        ("with no sample inside the strip", [1, 1.5, 3]),
+        ("with samples inside the strip, but on the correct side", [0.25, 0.5, 2]),
         ("with samples on the wrong side", [-2, -0.5, 2]),
     ]
 ]
