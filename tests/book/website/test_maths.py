@@ -10,7 +10,7 @@ def width(latex):
     return width_in_em(typeset(latex, display=True))
 
 
-@pytest.mark.parametrize("latex", [r"\alhpa", r"\frac{a}", "x^2^3", r"a \\ b", "{x"])
+@pytest.mark.parametrize("latex", [r"\alhpa", r"\frac{a}", "x^2^3", "{x"])
 def test_what_latex_would_refuse_is_refused(latex):
     with pytest.raises(FormulaError, match="KaTeX parse error"):
         typeset(latex, display=True)

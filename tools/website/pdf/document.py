@@ -66,8 +66,8 @@ def number_stills(article: Tag, chapter: int | None) -> None:
 def read_page(docname: str) -> Page:
     path = HTML / f"{docname}.html"
     [article] = BeautifulSoup(path.read_bytes(), "html.parser").select("article.bd-article")
-    for title in article.select(".dropdown > details > summary"):
-        title.name, title["class"] = "p", "admonition-title"
+    for summary in article.select(".dropdown > details > summary"):
+        summary.name, summary["class"] = "p", "admonition-title"
     for tag in [*unprinted_code(article), *article.select(SCREEN_ONLY)]:
         tag.extract()
     for note in article.select("p.checks"):

@@ -32,7 +32,7 @@ def setup(app: Sphinx) -> None:
     app.add_config_value("comments_config", {}, "")
     app.add_css_file("reserved.css")
     app.add_js_file("colour-scheme.js")
-    for script in "folds.js", "labels.js", "welcome.js":
+    for script in "folds.js", "place.js", "labels.js", "welcome.js":
         app.add_js_file(script, loading_method="defer")
     # Nothing is drawn until this last script has run, so what the scripts add moves nothing.
     app.add_js_file("fitting.js", priority=LAST, loading_method="defer", blocking="render")
