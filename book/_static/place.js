@@ -35,7 +35,10 @@
   addEventListener("hashchange", () => (history.scrollRestoration = "auto"));
 
   const target = document.getElementById(location.hash.slice(1));
-  if (target) layOutAround(target);
+  if (target && entries.length && performance.getEntriesByType("navigation")[0].type === "navigate") {
+    layOutAround(target);
+    target.scrollIntoView(); // the browser may have landed already, among the guessed heights
+  }
   // After the editors and the signs, and before Sphinx's highlighter empties the history's state.
   addEventListener("DOMContentLoaded", returnToLink, { capture: true });
 }
