@@ -9,12 +9,14 @@ CAPTION = "**Figure.** {caption}"
 SOLUTION_CAPTION = "The caption of the solution"
 
 # Downloads, hand-outs and assignments, which are plain Markdown.
-BOXES = {"exercise": "Exercise", "prf:theorem": "Theorem"}  # any other goes by its directive's name
+# Any other box goes by its directive's name.
+BOXES = {"exercise": "Exercise", "prf:theorem": "Theorem", "prf:algorithm": "Algorithm"}
 BOX_TITLE = "{name}: {title}"
 SOLUTION_TO = "Solution to {exercise}"
 PROOF = "*Proof.*"
 FOLDED_SOLUTION = "The solution's code"
-FOLDED_CHECK = "A check"
+FOLDED_IMPORTS = "The imports"
+FOLDED_CHECK = "A check"  # for one that does not start with a comment
 FOLDED_DRAWING = "Drawing code"
 FOLDED_CODE = "Folded code"
 SETUP = (
@@ -57,6 +59,7 @@ DOWNLOAD_BOOK = "Download the whole book"
 EQUATION_COUNTS = "Of the {total} displayed equations, {run} are run as printed."
 CHAPTERS = "Chapters:"
 SEE_CHECK = "✓ See the check"
+SEE_CHECK_ON_PAPER = "✓"
 GIVEN = "Given:"
 QUOTED = "Quoted, and not checked: {source}"
 NOT_RUN = "Not run: {reason}"

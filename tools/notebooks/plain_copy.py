@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Collection
+from itertools import takewhile
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -46,11 +47,21 @@ def plain_copy(
 
 
 def _fold_in_colab(cell: NotebookNode) -> None:
+    """Give the cell a title, which is also the one line that JupyterLab shows of a folded cell."""
     titles = {
-        "solution": words.FOLDED_SOLUTION,
-        "check": words.FOLDED_CHECK,
+        "solution": words.FOLDED_SOLUTION,  # first, since its comment could give the answer away
+        "imports": words.FOLDED_IMPORTS,
+        "check": _opening_sentence(cell.source) or words.FOLDED_CHECK,
         "hide-input": words.FOLDED_DRAWING,
     }
     title = next((titles[tag] for tag in titles if tag in tags(cell)), words.FOLDED_CODE)
-    cell.source = f"# @title {title}\n{cell.source}"
+    code = cell.source.removeprefix(f"# {title}.\n")  # so as not to say it twice
+    cell.source = f"# @title {title}\n{code}"
     cell.metadata.cellView = "form"
+
+
+def _opening_sentence(code: str) -> str:
+    """The first sentence of the comment with which the code starts, without its full stop."""
+    comment = takewhile(lambda line: line.startswith("#"), code.splitlines())
+    text = " ".join(line.removeprefix("#").strip() for line in comment)
+    return text.partition(". ")[0].removesuffix(".")

@@ -99,3 +99,17 @@ def test_code_maths_and_working_links_stay_as_typed(typed):
 def test_a_label_from_another_page_is_named():
     with pytest.raises(ChapterError, match="the label eq-z"):
         plain("See {eq}`eq-z`.")
+
+
+def test_an_algorithm_keeps_its_number_and_its_steps():
+    steps = "**Input:** $x$.\n\n1. Start.\n2. Repeat:\n   1. Update by {eq}`eq-a`."
+    box = f":::{{prf:algorithm}} Descent\n:label: alg-a\n\n{steps}\n:::"
+    assert plain(box + "\n\nSee {prf:ref}`alg-a`.") == (
+        f"---\n\n**Algorithm 3.1: Descent**\n\n{steps.replace('{eq}`eq-a`', '(3.1)')}\n\n---"
+        "\n\nSee Algorithm 3.1."
+    )
+
+
+def test_the_aims_keep_their_title_and_lose_their_class():
+    box = ":::{admonition} After this chapter you can\n:class: aims\n\n- derive it.\n:::"
+    assert plain(box) == "---\n\n**After this chapter you can**\n\n- derive it.\n\n---"

@@ -82,6 +82,20 @@ def test_a_solution_in_a_statement_or_in_the_lesson_does_not_leak(tmp_path):
         handout(copy)
 
 
+@pytest.mark.parametrize(
+    ("tag", "code", "titled"),
+    [
+        ("check", "# Check: the gradient.\nx = 1", "Check: the gradient\nx = 1"),
+        ("check", "# Check: a\n# bound. Why.\nx", "Check: a bound\n# Check: a\n# bound. Why.\nx"),
+        ("check", "x = 1  # one", "A check\nx = 1  # one"),
+        ("imports", "import numpy", "The imports\nimport numpy"),
+    ],
+)
+def test_a_folded_cell_has_a_title_that_says_what_it_holds(tag, code, titled):
+    cell = new_code_cell(code, metadata={"tags": [tag, "hide-cell"]})
+    assert plain_copy(CHAPTERS[1], [cell]).cells[-1].source == f"# @title {titled}"
+
+
 def test_a_slip_in_a_handout_fails_its_check(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     sheet = nbformat.writes(plain_copy(CHAPTERS[1]))
