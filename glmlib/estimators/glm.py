@@ -33,7 +33,6 @@ class GLM(RegressorMixin, LikelihoodModel):
     The mean of y is a function of the score :math:`s = w \cdot x + b`. It is :math:`s` for the
     Gaussian family, :math:`1 / (1 + e^{-s})` for the binomial and :math:`e^s` for the Poisson.
 
-    ``tol``, ``max_iter``, ``verbose``, ``l1_ratio``, ``fit_intercept``, ``weight_kind``,
     ``objective_``, ``gap_`` and ``n_iter_`` are as in ``LogisticRegression``. The Gaussian and
     Poisson losses are half of each sample's deviance.
 
@@ -46,6 +45,19 @@ class GLM(RegressorMixin, LikelihoodModel):
         A finite C minimises :math:`\frac{1}{2} \|w\|^2 + C \sum_i \ell_i`, where :math:`\ell_i` is
         the loss of row i. The default is no penalty, as a coefficient table needs; the fit then
         raises a ValueError if no finite estimate exists.
+    tol
+        The largest relative distance from the optimal objective to accept.
+    max_iter
+        The most Newton steps. Reaching it gives a ConvergenceWarning.
+    verbose
+        Whether to print each step.
+    l1_ratio
+        The share of the penalty that is L1, from 0 to 1. Above 0, weights can be exactly 0.
+    fit_intercept
+        Whether the model has b. If not, ``intercept_`` is 0.
+    weight_kind
+        What ``sample_weight`` means: "counts", "precisions" or "survey" weights, as in
+        ``LogisticRegression``.
 
     Attributes
     ----------

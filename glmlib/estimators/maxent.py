@@ -34,8 +34,8 @@ class MaxEnt(ProbabilisticClassifier):
     :math:`\frac{1}{2} \|w\|^2 - C \sum_i \ln P(y_i | x_i)`.
 
     X is a sequence of anything that the features understand: strings, dicts, rows of an array. A
-    DataFrame's rows are passed as dicts. ``tol``, ``verbose``, ``objective_``, ``gap_`` and
-    ``n_iter_`` are as in ``LogisticRegression``.
+    DataFrame's rows are passed as dicts. ``objective_``, ``gap_`` and ``n_iter_`` are as in
+    ``LogisticRegression``.
 
     Parameters
     ----------
@@ -52,8 +52,12 @@ class MaxEnt(ProbabilisticClassifier):
         They are certified like any other fit, and Newton's method takes over if BFGS breaks down.
     fit_intercept
         Whether to add the unpenalised feature 1{y = k} for each class k.
+    tol
+        The largest relative distance from the optimal objective to accept.
     max_iter
         The most iterations. Reaching it gives a ConvergenceWarning.
+    verbose
+        Whether to print each step.
 
     Attributes
     ----------

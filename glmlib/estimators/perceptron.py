@@ -93,9 +93,29 @@ class DualPerceptron(KernelModel):
 
     The score of x is :math:`\sum_i \alpha_i y_i K(x_i, x) + b`.
 
-    It holds the whole Gram matrix, so it refuses more than 10,000 samples. The kernel's parameters
-    are those of ``SVM``. The other parameters, and ``intercept_``, ``classes_``, ``n_iter_`` and
-    ``n_updates_``, are as in ``Perceptron``.
+    It holds the whole Gram matrix, so it refuses more than 10,000 samples.
+
+    Parameters
+    ----------
+    kernel
+        "linear", "poly", "rbf" (Gaussian), or a function of two sets of rows that returns the
+        matrix of all their pairs. The default is linear, and refuses the three parameters below.
+    gamma
+        The factor in (gamma x·z + coef0) ** degree and exp(−gamma ‖x − z‖²), as in ``SVM``.
+    degree
+        The polynomial kernel's degree.
+    coef0
+        The polynomial kernel's constant.
+    learning_rate
+        η. It only rescales the result.
+    max_epochs
+        The most passes over the data. A fit that reaches it gives a ConvergenceWarning.
+    shuffle
+        Whether each epoch visits the samples in a new random order.
+    random_state
+        The seed of that order.
+    verbose
+        Whether to print each epoch's number of mistakes.
 
     Attributes
     ----------
@@ -105,6 +125,14 @@ class DualPerceptron(KernelModel):
         The indices of the samples with α > 0, which are kept in ``support_vectors_``.
     dual_coef_
         α_i y_i for those samples, one row for each hyperplane.
+    intercept_
+        b, one for each hyperplane.
+    classes_
+        The sorted labels.
+    n_iter_
+        The number of epochs, the last clean one included.
+    n_updates_
+        The number of mistakes.
 
     Examples
     --------

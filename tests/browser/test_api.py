@@ -40,6 +40,14 @@ def test_an_estimator_lists_every_public_method_and_property(article, name):
     assert sorted(listed) == sorted(public - routing - set(dir(BaseEstimator)))
 
 
+@pytest.mark.parametrize("name", glmlib.__all__)
+def test_an_entry_lists_every_parameter(article, name):
+    heading = entry(article, name).select_one(".field-list > dt")
+    assert heading.text.startswith("Parameters")
+    listed = ", ".join(bold.text for bold in heading.find_next_sibling("dd").select("strong"))
+    assert set(listed.split(", ")) == set(inspect.signature(getattr(glmlib, name)).parameters)
+
+
 def test_one_sentence_covers_what_scikit_learn_adds(article):
     text = article.find(id="estimators").p.text
     assert all(words in text for words in ("get_params", "set_params", "metadata routing"))

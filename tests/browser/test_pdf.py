@@ -77,6 +77,12 @@ def test_maths_is_typeset_and_solutions_and_chinese_are_printed(pages):
     assert "感知机" in text
 
 
+def test_nothing_that_works_only_on_a_screen_is_offered(pages):
+    text = "".join(pages)
+    assert "Seethecheck" not in text
+    assert text.count("fold_answer") <= 1  # its entry in the API reference
+
+
 def test_no_link_leads_to_the_machine_that_printed_it(pdf):
     links = [link.get_object() for page in pdf.pages for link in page.get("/Annots", [])]
     assert any("/Dest" in link for link in links)

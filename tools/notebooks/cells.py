@@ -6,6 +6,7 @@ from nbformat import NotebookNode
 
 EXERCISES_HEADING = "exercises-heading"  # tags the last cell of the lesson
 CAPTION = "caption"  # tags the copy of a figure's caption that Jupyter shows
+FOLD = "exercises.fold_answer()\n"  # starts each code cell of a solution
 CHECK_CALL = re.compile(r'^exercises\.check\("([\w-]+)", globals\(\)\)\Z', re.MULTILINE)
 
 

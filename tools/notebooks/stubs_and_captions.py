@@ -8,10 +8,8 @@ from nbformat.v4 import new_markdown_cell
 from glmlib.teach.exercises.definition import load
 from tools import words
 from tools.notebooks.cell_ids import derived_id
-from tools.notebooks.cells import CAPTION, stub_label, tags
+from tools.notebooks.cells import CAPTION, FOLD, stub_label, tags
 from tools.notebooks.exercises import exercises, is_solution, split, write_grade_in_title
-
-FOLD = "exercises.fold_answer()\n"
 
 
 def regenerate(chapter: NotebookNode) -> None:

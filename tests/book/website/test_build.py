@@ -11,6 +11,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tools.chapters import ROOT
+from tools.notebooks.cells import FOLD
 from tools.notebooks.normal_form import normalise
 from tools.website.html_to_text import parse_page
 
@@ -66,7 +67,9 @@ def published(tmp_path_factory):
         new_markdown_cell(f":::{{prf:proof}}\nThus\n\n{maths('eq-d', excuse)}\n:::"),
         new_markdown_cell(":::{exercise} Sums (hard)\n:label: ex-a\nAdd.\n:::"),
         new_markdown_cell(f":::{{solution}} ex-a\n{maths('eq-c')}\n:::"),
-        new_code_cell('check.problem("eq-c", p)', metadata={"tags": ["solution", "hide-cell"]}),
+        new_code_cell(
+            FOLD + 'check.problem("eq-c", p)', metadata={"tags": ["solution", "hide-cell"]}
+        ),
     ]
     done = build(folder, cells, "eq-b", "https://github.com/owner/name")
     assert done.returncode == 0, done.stderr
@@ -104,6 +107,11 @@ def test_the_site_has_the_licences_of_what_it_serves(published):
     text = (published / "_build/html/licences.txt").read_text("utf-8")
     for notice in "Khan Academy", "SIL Open Font License", "Copyright 2022 Pagefind":
         assert notice in text
+
+
+def test_a_solution_is_shown_without_the_call_that_folds_it(published):
+    code = page(published, "00-tools").select_one(".cell.tag_solution pre").text
+    assert code.strip() == 'check.problem("eq-c", p)'
 
 
 def test_a_tick_links_each_checked_equation_to_its_check(published):

@@ -70,8 +70,10 @@ def read_page(docname: str) -> Page:
         summary.name, summary["class"] = "p", "admonition-title"
     for tag in [*unprinted_code(article), *article.select(SCREEN_ONLY)]:
         tag.extract()
+    for link in article.select(".equation-index a[href*='#check-']"):
+        link.replace_with(words.SEE_CHECK_ON_PAPER)  # the check itself is not printed
     for note in article.select("p.checks"):
-        note.clear()  # it stays as the target of the index's links
+        note.clear()  # it stays as the target of an equation's ✓
     for folded in article.select("details"):
         folded.unwrap()
     number_stills(article, chapter_number(docname))

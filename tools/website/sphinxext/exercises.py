@@ -8,7 +8,7 @@ from sphinx_exercise.nodes import exercise_enumerable_node
 
 from tools import words
 from tools.chapters import RUNTIME
-from tools.notebooks.cells import CHECK_CALL
+from tools.notebooks.cells import CHECK_CALL, FOLD
 
 
 def show_stubs(app: Sphinx, doctree: nodes.document) -> None:
@@ -21,6 +21,14 @@ def show_stubs(app: Sphinx, doctree: nodes.document) -> None:
             box += nodes.literal_block(stub.rstrip(), stub.rstrip(), language="python")
             box += nodes.paragraph(text=words.HOW_TO_RUN)
             cell.parent[cell.parent.index(cell)] = box
+
+
+def hide_fold_calls(app: Sphinx, doctree: nodes.document) -> None:
+    """The call that folds a solution's output means something only in Jupyter."""
+    for code in doctree.findall(nodes.literal_block):
+        if code.rawsource.startswith(FOLD):
+            code.rawsource = code.rawsource.removeprefix(FOLD)
+            code[:] = [nodes.Text(code.rawsource)]
 
 
 def add_editors(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
@@ -51,6 +59,7 @@ def unwrap_titles(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", show_stubs)
+    app.connect("doctree-read", hide_fold_calls)
     app.connect("doctree-read", name_prompts)
     app.connect("doctree-resolved", unwrap_titles)
     app.connect("html-page-context", add_editors)
