@@ -1,23 +1,7 @@
-// The search page. tools/website/sphinxext/search.py makes the index and explains its filters.
-import * as pagefind from "../pagefind/pagefind.js";
+// The search page.
+import { find } from "./search-ranking.js";
 
-const MOST_HITS = 25;
 const root = new URL("../", import.meta.url);
-
-export async function find(query, most = MOST_HITS) {
-  const key = query.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  const searches = [
-    [null, { term: key }],
-    [null, { piece: key }],
-    [query, { kind: "chapter" }],
-    [query, { kind: "reference" }],
-  ].map(async ([words, filters]) => (await pagefind.search(words, { filters })).results);
-  const [terms, pieces, chapters, references] = await Promise.all(searches);
-  // Leave room for the reference pages. A hit by its words has the better snippet.
-  const ids = [...terms, ...pieces, ...chapters.slice(0, MOST_HITS - 5), ...references].map((hit) => hit.id);
-  const hits = new Map([...terms, ...pieces, ...chapters, ...references].map((hit) => [hit.id, hit]));
-  return Promise.all([...new Set(ids)].slice(0, most).map((id) => hits.get(id).data()));
-}
 
 function element(name, ...children) {
   const made = document.createElement(name);
@@ -36,13 +20,20 @@ function item({ raw_url, meta, excerpt }) {
   return element("li", link, meta.page ? element("small", ` in ${meta.page}`) : "", snippet);
 }
 
+function report(query, { hits, unknown, corrected }) {
+  if (!hits.length) return `Nothing was found for “${query}”. Try other words, or look in the glossary.`;
+  const lacking = unknown.length ? `The book does not have “${unknown.join("” or “")}”. ` : "";
+  if (corrected) return `${lacking}Showing sections about “${corrected}”. You typed “${query}”.`;
+  return lacking ? `${lacking}Sections about the other words:` : `Sections about “${query}”:`;
+}
+
 const query = new URLSearchParams(location.search).get("q")?.trim() ?? "";
 if (document.readyState === "loading") await new Promise((go) => addEventListener("DOMContentLoaded", go));
 for (const field of document.querySelectorAll("input[name=q]")) field.value = query;
 if (query) {
-  const hits = await find(query);
-  const summary = element("p", hits.length ? `Sections about “${query}”:` : `Nothing was found for “${query}”.`);
-  const list = element("ul", ...hits.map(item));
+  const found = await find(query);
+  const summary = element("p", report(query, found));
+  const list = element("ul", ...found.hits.map(item));
   summary.setAttribute("role", "status");
   list.className = "search";
   document.querySelector("#search-results").append(summary, list);

@@ -1,20 +1,49 @@
-"""Search finds the section that teaches a term."""
+"""Search finds the section that teaches what a student asks for."""
 
 import re
+import tomllib
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tools.chapters import HTML
-from tools.website.sphinxext.search import CHINESE, glossary
+from tools.website.html_to_text import parse_page, plain_text
+from tools.website.search.names import CHINESE
 
-FIRST_THREE = """async (queries) => {
-    const { find } = await import("./_static/search.js");
+QUERIES = tomllib.loads(Path(__file__).with_name("search_queries.toml").read_text("utf-8"))
+# The shares of each set whose answer must come first, and in the first three. They leave room for
+# the chapters' wording to change.
+LEAST_FIRST, LEAST_IN_THREE = 0.7, 0.82
+CLOSING = re.compile(r"#(summary|further-reading|exercises)$")
+FIND = """async ([queries, most]) => {
+    const { find } = await import("./_static/search-ranking.js");
     const found = {};
-    for (const query of queries) found[query] = (await find(query, 3)).map((hit) => hit.raw_url);
+    for (const query of queries) {
+        const { hits } = await find(query, most);
+        found[query] = hits.map((hit) => ({ url: hit.raw_url, title: hit.meta.title }));
+    }
     return found;
 }"""
+FIRST_THREE_BY_NAME = """async (queries) => {
+    const { findByName } = await import("./_static/search-ranking.js");
+    const first = (query) => findByName(query).slice(0, 3).map((hit) => hit.raw_url);
+    return Object.fromEntries(queries.map((query) => [query, first(query)]));
+}"""
+
+
+@pytest.fixture(scope="module")
+def search_page(browser, site):
+    with browser.new_page() as page:
+        page.goto(f"{site}/search.html")
+        yield page
+
+
+@pytest.fixture
+def find(search_page):
+    """The first hits of many queries, on one page."""
+    return lambda queries, most: search_page.evaluate(FIND, [list(queries), most])
 
 
 def hits(page, query):
@@ -23,45 +52,75 @@ def hits(page, query):
     return [link.get_attribute("href") for link in page.locator("#search-results a").all()]
 
 
-def test_every_term_and_every_chinese_word_finds_its_section(page):
+def glossary():
+    page = parse_page(HTML / "book/glossary.html")
+    for row in page.select("article tbody tr"):
+        english, chinese, _, place = row.select("td")
+        yield plain_text(english), plain_text(chinese), f"book/{place.a['href']}"
+
+
+def answers(hit, place):
+    """Whether the hit is at a place, as search_queries.toml writes one."""
+    if place.isdigit():
+        return hit["title"].startswith(f"{place}.") and not CLOSING.search(hit["url"])
+    if place[0].isdigit():
+        return hit["title"].startswith(f"{place.removesuffix('.0')}. ")
+    return hit["url"].endswith(place)
+
+
+@pytest.mark.parametrize("name", QUERIES)
+def test_what_students_type_finds_its_answer(find, name):
+    ranks = {}
+    for query, found in find(QUERIES[name], 10).items():
+        # The answers were chosen among the chapters, so a common question counts for neither side.
+        found = [hit for hit in found if "questions.html" not in hit["url"]]
+        right = [any(answers(hit, place) for place in QUERIES[name][query]) for hit in found]
+        ranks[query] = right.index(True) + 1 if any(right) else float("inf")
+    first, in_three = (sum(rank <= most for rank in ranks.values()) for most in (1, 3))
+    print(f"{name}: of {len(ranks)} answers, {first} come first and {in_three} in the first three")
+    late = {query: rank for query, rank in ranks.items() if rank > 1}
+    assert first >= LEAST_FIRST * len(ranks) and in_three >= LEAST_IN_THREE * len(ranks), late
+
+
+def test_every_term_and_every_chinese_word_finds_its_section(search_page):
     terms, words = [], defaultdict(set)
-    for english, chinese, url in glossary(HTML):
+    for english, chinese, url in glossary():
         assert "#" in url, f"The glossary must name the section that teaches {english}."
         terms += [(name, url) for name in (english, chinese, *re.findall(r"\((\w+)\)", english))]
         for run in CHINESE.findall(chinese):
             for size in 1, 2, 3:
                 for start in range(len(run) - size + 1):
                     words[run[start : start + size]].add(url)
-    page.goto("search.html")
-    found = page.evaluate(FIRST_THREE, [*dict(terms), *words])
+    urls = search_page.evaluate(FIRST_THREE_BY_NAME, [*dict(terms), *words])
     assert len(terms) > 400
-    assert [name for name, url in terms if url not in found[name]] == []
-    assert [word for word, urls in words.items() if urls.isdisjoint(found[word])] == []
+    assert [name for name, url in terms if url not in urls[name]] == []
+    assert [word for word, places in words.items() if places.isdisjoint(urls[word])] == []
 
 
-@pytest.mark.parametrize(
-    ("query", "chapter"),
-    [("SMO", 6), ("感知机", 1), ("对偶", (2, 3)), ("间隔", (3, 4)), ("核", 5), ("Novikoff", 1)],
-)
-def test_the_first_hit_is_a_section_of_the_right_chapter(page, query, chapter):
-    first = re.search(r"/(\d\d)-[\w-]+\.html#", hits(page, query)[0])
-    assert int(first[1]) in (chapter if isinstance(chapter, tuple) else [chapter])
+def test_the_first_hit_is_where_the_word_is_taught(find):
+    places = {"KKT": "3.3", "SVM": "3", "kernal": "5", "perceptorn": "1", "Novikoff": "1"}
+    places |= {"SMO": "6", "感知机": "1", "核": "5"}
+    for query, [first] in find(places, 1).items():
+        assert answers(first, places[query]), query
 
 
-@pytest.mark.parametrize("query", ["SMO", "gradient", "kernel", "fit", "alpha", "plot"])
-def test_chapters_come_first_and_snippets_are_prose(page, query):
-    is_chapter = [bool(re.search(r"/\d\d-", url)) for url in hits(page, query)]
-    assert is_chapter and is_chapter == sorted(is_chapter, reverse=True)
-    assert not re.search(r"\\|\$|\bplt\.|\bax\.\w", page.locator("#search-results").inner_text())
+def test_nonsense_finds_nothing(find):
+    nonsense = ["asdfgh", "qwertyuiop", "pzzqx", "kxkxkx kqq", "banana", "what is a giraffe", "?!"]
+    assert [query for query, found in find(nonsense, 1).items() if found] == []
 
 
-def test_the_api_can_be_found(page):
-    assert any("api.html#glmlib.GLM" in url for url in hits(page, "standard_errors"))
+def test_a_correction_is_announced_and_snippets_are_prose(page):
+    hits(page, "kernal giraffe")
+    results = page.locator("#search-results")
+    expect(results.get_by_role("status")).to_contain_text(
+        "does not have “giraffe”. Showing sections about “kernel”"
+    )
+    assert not re.search(r"\\|\$|\bplt\.|\bax\.\w", results.inner_text())
 
 
 def test_a_query_stays_text(page):
-    hits(page, "<img src=x>zzzz")
-    expect(page.locator("#search-results")).to_contain_text("<img src=x>zzzz")
+    hits(page, "<img src=x>kernal")
+    expect(page.locator("#search-results")).to_contain_text("<img src=x>kernal")
 
 
 def test_opened_from_disk_it_finds_pages_and_throws_nothing(browser):

@@ -1,0 +1,1 @@
+"""What the search page looks in. book/_static/search.js ranks what it finds."""
