@@ -40,8 +40,8 @@ def test_an_estimator_lists_every_public_method_and_property(article, name):
     assert sorted(listed) == sorted(public - routing - set(dir(BaseEstimator)))
 
 
-@pytest.mark.parametrize("name", glmlib.__all__)
-def test_an_entry_lists_every_parameter(article, name):
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_an_estimator_lists_every_parameter(article, name):
     heading = entry(article, name).select_one(".field-list > dt")
     assert heading.text.startswith("Parameters")
     listed = ", ".join(bold.text for bold in heading.find_next_sibling("dd").select("strong"))

@@ -64,7 +64,8 @@ def answers(hit, place):
     if place.isdigit():
         return hit["title"].startswith(f"{place}.") and not CLOSING.search(hit["url"])
     if place[0].isdigit():
-        return hit["title"].startswith(f"{place.removesuffix('.0')}. ")
+        chapter, anchor = place.split("#")
+        return hit["title"].startswith(f"{chapter}.") and hit["url"].partition("#")[2] == anchor
     return hit["url"].endswith(place)
 
 
@@ -98,7 +99,13 @@ def test_every_term_and_every_chinese_word_finds_its_section(search_page):
 
 
 def test_the_first_hit_is_where_the_word_is_taught(find):
-    places = {"KKT": "3.3", "SVM": "3", "kernal": "5", "perceptorn": "1", "Novikoff": "1"}
+    places = {
+        "KKT": "3#inequality-constraints",
+        "SVM": "3",
+        "kernal": "5",
+        "perceptorn": "1",
+        "Novikoff": "1",
+    }
     places |= {"SMO": "6", "感知机": "1", "核": "5"}
     for query, [first] in find(places, 1).items():
         assert answers(first, places[query]), query

@@ -19,7 +19,7 @@ WORD = re.compile(r"[a-z0-9_]+|[α-ω]")
 
 
 async def write_index(folder: Path, entries: list[Entry], glossary: list[Term]) -> None:
-    taught = defaultdict(list)
+    taught: dict[str, list[str]] = defaultdict(list)
     for term in glossary:
         taught[term.url] += english_names(term.english)
     counts: Counter[str] = Counter()
