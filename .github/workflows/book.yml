@@ -62,7 +62,7 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version-file: package.json
-      - run: sudo apt-get update && sudo apt-get install -y fonts-liberation fonts-noto-cjk
+      - run: sudo apt-get update && sudo apt-get install -y fonts-liberation fonts-noto-cjk fonts-sil-charis
       - run: make site browser-test
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -47,7 +47,7 @@ def sweep(X: Array, y: Array, theta: Array, order: Array) -> Array:
 
 
 def dual_sweep(G: Array, y: Array, counts: Array, scores: Array, order: Array) -> Array:
-    """The same visits through the Gram matrix, keeping scores_j = Σ_i n_i y_i (G_ij + 1)."""
+    """Visit the samples as `sweep` does, keeping scores_j = Σ_i n_i y_i (G_ij + 1)."""
     mistakes = []
     for i in order:
         if y[i] * scores[i] <= 0:
