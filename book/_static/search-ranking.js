@@ -62,7 +62,7 @@ export async function find(query, most = MOST_HITS) {
   const ranked = await matching(spelt.words.slice(0, MOST_WORDS), weights);
   const matches = await Promise.all(ranked.slice(0, most).map((hit) => hit.data()));
   // A named entry keeps its early place, and takes the snippet of its match.
-  const byAddress = new Map([...findByName(query, spelt), ...matches].map((hit) => [hit.raw_url, hit]));
+  const byAddress = new Map([...findByName(query, spelt), ...matches].map((hit) => [hit.meta.url, hit]));
   // A name such as "lbfgs" is right, although it is not a word of the book.
   const { unknown, corrected } = named("term", [query]).length ? { unknown: [], corrected: "" } : spelt;
   return { hits: [...byAddress.values()].slice(0, most), unknown, corrected };

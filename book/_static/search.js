@@ -9,9 +9,9 @@ function element(name, ...children) {
   return made;
 }
 
-function item({ raw_url, meta, excerpt }) {
+function item({ meta, excerpt }) {
   const link = element("a", meta.title);
-  link.href = new URL(raw_url, root);
+  link.href = new URL(meta.url, root);
   const snippet = element("p");
   snippet.className = "context";
   // Only the marks are markup. The book's own < and & stay text.

@@ -22,13 +22,13 @@ FIND = """async ([queries, most]) => {
     const found = {};
     for (const query of queries) {
         const { hits } = await find(query, most);
-        found[query] = hits.map((hit) => ({ url: hit.raw_url, title: hit.meta.title }));
+        found[query] = hits.map((hit) => ({ url: hit.meta.url, title: hit.meta.title }));
     }
     return found;
 }"""
 FIRST_THREE_BY_NAME = """async (queries) => {
     const { findByName } = await import("./_static/search-ranking.js");
-    const first = (query) => findByName(query).slice(0, 3).map((hit) => hit.raw_url);
+    const first = (query) => findByName(query).slice(0, 3).map((hit) => hit.meta.url);
     return Object.fromEntries(queries.map((query) => [query, first(query)]));
 }"""
 

@@ -132,7 +132,7 @@ def test_the_index_names_each_equation_and_links_to_its_check(published):
         "(0.4) The claim. ✓ See the check",
     ]
     assert "Of the 4 displayed equations, 2 are run as printed." in index.text
-    assert entries[1].select_one(".given").text == "Given: x; y_j"
+    assert entries[1].select_one(".given").text == r"Given: x;\allowbreak\ y_j"
     name, anchor = entries[1].select("a")[1]["href"].split(".html#")
     assert 'check.printed("eq-b"' in page(published, name).find(id=anchor).find_next("pre").text
 
@@ -141,7 +141,7 @@ def test_a_restated_equation_is_the_chapters_own_and_links_to_it(published):
     restated = page(published, "sheet").select_one(".restated")
     assert (restated.a.text, restated.a["href"]) == ("(0.2)", "00-tools.html#equation-eq-b")
     original = page(published, "00-tools").find(id="equation-eq-b")
-    assert restated.select(".katex") == original.select(".katex") != []
+    assert restated.annotation.text == original.annotation.text
 
 
 @pytest.mark.parametrize(

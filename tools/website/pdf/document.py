@@ -80,6 +80,8 @@ def read_page(docname: str) -> Page:
     localise(article, path.stem)
     article["style"] = f"page: page-{path.stem}"  # for its running head
     title, *sections = map(heading, article.select("h1, h2"))
+    for mathml in article.select(".katex-mathml"):
+        mathml.extract()  # never seen, and half of all that Chromium would lay out
     return Page(path.stem, title, sections, str(article))
 
 

@@ -50,10 +50,10 @@ def entry_box(app: Sphinx, page: str, chapter: str, entry: Entry) -> nodes.conta
         heading += make_refnode(
             app.builder, page, chapter, entry.anchor, nodes.Text(words.SEE_CHECK)
         )
-        given = nodes.paragraph(text=words.GIVEN if entry.bound else "", classes=["given"])
-        for k, fragment in enumerate(entry.bound):
-            given += [nodes.Text("; " if k else " "), nodes.math(text=fragment)]
-        box += given
+        if entry.bound:
+            # One formula makes a far lighter page than one for each fragment.
+            fragments = nodes.math(text=r";\allowbreak\ ".join(entry.bound))
+            box += nodes.paragraph("", f"{words.GIVEN} ", fragments, classes=["given"])
     else:
         heading += nodes.emphasis(text=why_not_run(entry))
     return box
