@@ -1,34 +1,35 @@
-"""Draw the README's figure: ``python -m tools.website.cover``."""
+"""Photograph the built book for the README: ``python -m tools.website.cover``."""
 
-import matplotlib.pyplot as plt
-import numpy as np
-from sklearn.preprocessing import scale
+from io import BytesIO
+from typing import Literal
 
-from glmlib import SVM, LogisticRegression
-from glmlib.teach import data, plot
+from PIL import Image
+from playwright.sync_api import Browser
+
 from tools.chapters import ROOT
+from tools.website.browser import chromium, served_book
+
+HEIGHT = 760
+GAP = 24
+
+
+def screenshot(
+    browser: Browser, url: str, width: int, theme: Literal["light", "dark"]
+) -> Image.Image:
+    page = browser.new_page(viewport={"width": width, "height": HEIGHT}, color_scheme=theme)
+    page.goto(url, wait_until="networkidle")
+    return Image.open(BytesIO(page.screenshot()))
 
 
 def main() -> None:
-    plot.use_style()
-    birds = data.penguins()
-    _, (left, middle, right) = plt.subplots(1, 3, figsize=(10, 2.8))
-
-    X, y = scale(birds[["bill_depth_mm", "flipper_length_mm"]]), birds.species == "Gentoo"
-    model = SVM(C=np.inf).fit(X, y)
-    plot.points(left, X, y.to_numpy())
-    plot.margin(left, model.coef_[0], model.intercept_[0])
-
-    X, y = scale(birds[["bill_length_mm", "flipper_length_mm"]]), birds.species == "Chinstrap"
-    plot.points(middle, X, y.to_numpy())
-    plot.regions(middle, SVM(kernel="rbf").fit(X, y))
-
-    plot.points(right, X, birds.species.to_numpy())
-    plot.regions(right, LogisticRegression().fit(X, birds.species))
-
-    for ax, title in (left, "Hard margin"), (middle, "Gaussian kernel"), (right, "Softmax"):
-        ax.set(title=title, xticks=[], yticks=[])
-    plt.savefig(ROOT / "docs/cover.png", dpi=110)
+    with served_book() as site, chromium() as browser:
+        chapter = f"{site}/book/03-hard-margin.html"
+        desk = screenshot(browser, chapter, 1000, "light")
+        phone = screenshot(browser, f"{chapter}#alg-hard-margin", 390, "dark")
+    cover = Image.new("RGB", (desk.width + GAP + phone.width, HEIGHT), "white")
+    cover.paste(desk)
+    cover.paste(phone, (desk.width + GAP, 0))
+    cover.save(ROOT / "docs/cover.png", optimize=True)
 
 
 if __name__ == "__main__":

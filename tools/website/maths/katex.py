@@ -14,6 +14,7 @@ RENDER = """(katex) => (latex, displayMode) => katex.renderToString(latex, {
 })"""
 END = "<!--/katex-->"
 FORMULA = re.compile(rf'<span class="katex.*?(<annotation .*?</annotation>).*?{END}', re.DOTALL)
+MATHML = re.compile(r'<span class="katex-mathml">.*?(<annotation .*?</annotation>).*?</span>', re.S)
 
 
 class FormulaError(ValueError):
@@ -32,6 +33,11 @@ def typeset(latex: str, *, display: bool) -> str:
         return _renderer()(latex, display) + END
     except quickjs.JSException as error:
         raise FormulaError(str(error).splitlines()[0].removeprefix("ParseError: ")) from None
+
+
+def without_mathml(html: str) -> str:
+    """Leave of each formula's MathML only the ``annotation`` that holds its LaTeX."""
+    return MATHML.sub(r"\1", html)
 
 
 def sources_only(html: str) -> str:

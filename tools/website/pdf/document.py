@@ -11,6 +11,7 @@ from jinja2 import Template
 from tools import words
 from tools.chapters import HTML, ROOT
 from tools.website.html_to_text import plain_text
+from tools.website.maths.katex import without_mathml
 from tools.website.pdf.folded_code import unprinted_code
 from tools.website.sphinxext.numbering import chapter_number
 
@@ -65,7 +66,8 @@ def number_stills(article: Tag, chapter: int | None) -> None:
 
 def read_page(docname: str) -> Page:
     path = HTML / f"{docname}.html"
-    [article] = BeautifulSoup(path.read_bytes(), "html.parser").select("article.bd-article")
+    html = without_mathml(path.read_text("utf-8"))  # never seen, and slow to lay out
+    [article] = BeautifulSoup(html, "html.parser").select("article.bd-article")
     for summary in article.select(".dropdown > details > summary"):
         summary.name, summary["class"] = "p", "admonition-title"
     for tag in [*unprinted_code(article), *article.select(SCREEN_ONLY)]:
@@ -80,8 +82,8 @@ def read_page(docname: str) -> Page:
     localise(article, path.stem)
     article["style"] = f"page: page-{path.stem}"  # for its running head
     title, *sections = map(heading, article.select("h1, h2"))
-    for mathml in article.select(".katex-mathml"):
-        mathml.extract()  # never seen, and half of all that Chromium would lay out
+    for latex in article.find_all("annotation"):
+        latex.extract()
     return Page(path.stem, title, sections, str(article))
 
 

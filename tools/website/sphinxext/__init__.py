@@ -36,4 +36,4 @@ def setup(app: Sphinx) -> None:
         app.add_js_file(script, loading_method="defer")
     # Nothing is drawn until this last script has run, so what the scripts add moves nothing.
     app.add_js_file("fitting.js", priority=LAST, loading_method="defer", blocking="render")
-    app.connect("config-inited", lambda _, config: config.templates_path.append(str(TEMPLATES)))
+    app.connect("config-inited", lambda _, config: config.templates_path.insert(0, str(TEMPLATES)))

@@ -1,5 +1,7 @@
 """The directive ``restate``: a chapter's equation on another page, under its own number."""
 
+import re
+
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util import logging
@@ -8,6 +10,8 @@ from sphinx.util.docutils import SphinxDirective
 from tools.website.sphinxext.equations import number_link
 
 logger = logging.getLogger(__name__)
+# The chapter's sentence may go on after its equation. A restated one ends a sentence.
+LAST_COMMA = re.compile(r",(?=\s*(\\end\{aligned\}\s*)?\Z)")
 
 
 class Restatement(nodes.Element):
@@ -37,7 +41,7 @@ def fill_restatements(app: Sphinx, doctree: nodes.document, page: str) -> None:
             placeholder.replace_self([])
             continue
         chapter, entry = equations[label]
-        maths = nodes.math_block(text=entry.latex, nowrap=False, number=None)
+        maths = nodes.math_block(text=LAST_COMMA.sub(".", entry.latex), nowrap=False, number=None)
         maths["classes"].append("restated")
         maths["original"] = number_link(app, page, chapter, label)
         placeholder.replace_self(maths)
