@@ -15,4 +15,4 @@ def test_a_download_is_plain_and_is_numbered_as_its_page(path):
     assert not any(":::" in cell.source for cell in download.cells)
     for label, name in numbers(read(path), int(path.name[:2])).items():
         shown = page.select_one(f"#equation-{label} .eqno, #{label} .caption-number")
-        assert shown.get_text().strip("# ") == name
+        assert shown.get_text().strip("#✓ ") == name
