@@ -7,6 +7,8 @@ No program decides anything by these words. A name in braces is filled in.
 GRADES = {"routine": "routine", "moderate": "moderate", "hard": "hard"}
 CAPTION = "**Figure.** {caption}"
 SOLUTION_CAPTION = "The caption of the solution"
+QUESTION = "Question {number}"
+QUESTION_ANSWER = "Why each is right or wrong"
 
 # Downloads, hand-outs and assignments, which are plain Markdown.
 # Any other box goes by its directive's name.

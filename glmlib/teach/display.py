@@ -26,6 +26,12 @@ def show_code(source: str) -> None:
     display({"text/markdown": text}, raw=True)  # display_markdown crashes in IPython 8.0
 
 
+def show_formula(latex: str) -> None:
+    from IPython.display import display  # not above: the exercises run without IPython
+
+    display({"text/latex": rf"$\displaystyle {latex}$", "text/plain": latex}, raw=True)
+
+
 def show_numbers(name: str, values: Any, digits: int = 4) -> None:
     """Print ``name = values``, rounded, with no negative zero."""
     values, prefix = np.asarray(values), printable(f"{name} = ")  # rows align to its width

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from tools import words
 from tools.chapters import ChapterError
 from tools.notebooks import myst
-from tools.notebooks.cells import EXERCISES_HEADING, stub_label, tags
+from tools.notebooks.cells import EXERCISES_HEADING, blanks_label, is_for_student, stub_label, tags
 
 GRADES = ("routine", "moderate", "hard")  # as in the option `:class: grade-hard`
 GRADE_SEPARATOR = " · "  # in a title, before the word for the grade
@@ -21,7 +21,8 @@ class ExerciseCells(NamedTuple):
     label: str
     grade: str
     statement: NotebookNode
-    stub: NotebookNode | None
+    stub: NotebookNode | None  # where the student writes code
+    blanks: NotebookNode | None  # where the student types answers in mathematics
     solution: list[NotebookNode]
 
 
@@ -39,7 +40,7 @@ def statement(cell: NotebookNode) -> myst.Box | None:
 
 def is_solution(cell: NotebookNode) -> bool:
     """Among the exercises, all is a solution but the statements and the stubs. No tag decides."""
-    return not (statement(cell) or stub_label(cell))
+    return not (statement(cell) or is_for_student(cell))
 
 
 def split(chapter: NotebookNode) -> tuple[list[NotebookNode], list[NotebookNode]]:
@@ -67,8 +68,9 @@ def exercises(chapter: NotebookNode) -> list[ExerciseCells]:
         [grade] = _grades(box)
         below = cells[start + 1 : end]
         stub = next(filter(stub_label, below), None)
+        blanks = next(filter(blanks_label, below), None)
         solution = [cell for cell in below if is_solution(cell)]
-        found.append(ExerciseCells(box.label, grade, cells[start], stub, solution))
+        found.append(ExerciseCells(box.label, grade, cells[start], stub, blanks, solution))
     return found
 
 

@@ -10,7 +10,7 @@ from nbformat.v4 import new_markdown_cell
 
 from tools import words
 from tools.chapters import read
-from tools.notebooks.cells import CAPTION, stub_label, tags
+from tools.notebooks.cells import CAPTION, is_for_student, tags
 from tools.notebooks.normal_form import normalise
 from tools.notebooks.plain_markdown import Converter, numbers, repository
 
@@ -38,7 +38,7 @@ def plain_copy(
             cell.source = converter.convert(cell.source)
         if CAPTION in tags(cell):
             cell.metadata.tags.remove("remove-cell")
-        if cell.cell_type == "code" and ("solution" in tags(cell) or stub_label(cell)):
+        if cell.cell_type == "code" and ("solution" in tags(cell) or is_for_student(cell)):
             cell.outputs = []
             cell.execution_count = None
         if cell.cell_type == "code" and "jupyter" in cell.metadata:

@@ -1,4 +1,4 @@
-"""Write the parts of a chapter that no author types: stubs, folds, grades in titles, captions."""
+"""Write the parts of a chapter that no author types: stubs, folds, titles and captions."""
 
 from itertools import pairwise
 
@@ -6,10 +6,12 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from glmlib.teach.exercises.definition import load
+from glmlib.teach.exercises.pencil import definition as pencil
 from tools import words
 from tools.notebooks.cell_ids import derived_id
-from tools.notebooks.cells import CAPTION, FOLD, stub_label, tags
+from tools.notebooks.cells import CAPTION, FOLD, blanks_label, stub_label, tags
 from tools.notebooks.exercises import exercises, is_solution, split, write_grade_in_title
+from tools.notebooks.quiz import number_questions
 
 
 def regenerate(chapter: NotebookNode) -> None:
@@ -18,11 +20,15 @@ def regenerate(chapter: NotebookNode) -> None:
         figure.id: below.id for figure, below in pairwise(chapter.cells) if CAPTION in tags(below)
     }
     chapter.cells = [cell for cell in chapter.cells if CAPTION not in tags(cell)]
+    number_questions(chapter)
     for exercise in exercises(chapter):
         write_grade_in_title(exercise)
     for cell in split(chapter)[1]:
         if stub_label(cell):
             _write_stub(cell)
+        elif label := blanks_label(cell):
+            cell.source = pencil.stub(label)
+            cell.metadata.tags = ["blanks"]
         elif is_solution(cell):
             _fold_solution(cell)
     cells = []

@@ -23,11 +23,12 @@ def handout(path: Path, beside: Collection[str] = ()) -> NotebookNode:
     cells = split(chapter)[0]
     for exercise in exercises(chapter):
         cells.append(exercise.statement)
-        cells += [exercise.stub] if exercise.stub else _blanks(exercise.statement)
+        cells += [exercise.blanks] if exercise.blanks else []
+        cells += [exercise.stub] if exercise.stub else _room_to_work(exercise.statement)
     return plain_copy(path, cells, beside)
 
 
-def _blanks(statement: NotebookNode) -> list[NotebookNode]:
+def _room_to_work(statement: NotebookNode) -> list[NotebookNode]:
     return [
         new_markdown_cell(words.YOUR_ANSWER, id=derived_id(statement, "answer")),
         new_code_cell(f"# {words.YOUR_CODE}", id=derived_id(statement, "code")),

@@ -47,8 +47,7 @@ def advice(tokens: list[str], place: int, quote: Callable[[list[str]], str]) -> 
         return f"`{token}` cannot be worked out. {REMEDIES[token]}"
     if token.startswith(r"\begin"):
         return f"`{token}` is not known. Use `aligned`, `pmatrix`, `bmatrix`, `vmatrix` or `cases`"
-    if SYMBOL.fullmatch(token) and not (SYNTAX.fullmatch(token) or token in RELATIONS):
-        symbol = quote(tokens[place : _symbol_end(tokens, place)])
+    if symbol := quote(unbound_symbol(tokens, place)):
         return f'nothing says what `{symbol}` stands for. Bind it, as in {{r"{symbol}": value}}'
     return (
         f"`{quote([token])}` is out of place after `{quote(tokens[:place])}`. Mend that, or "
@@ -56,9 +55,14 @@ def advice(tokens: list[str], place: int, quote: Callable[[list[str]], str]) -> 
     )
 
 
-def _symbol_end(tokens: list[str], place: int) -> int:
-    """The place after the symbol's arguments and its subscript."""
+def unbound_symbol(tokens: list[str], place: int) -> list[str]:
+    """The symbol at which the grammar stopped, with its arguments and its subscript, if any."""
+    token = "".join(tokens[place : place + 1])
+    if not SYMBOL.fullmatch(token) or SYNTAX.fullmatch(token) or token in RELATIONS:
+        return []
     end = place + 1
     for _ in range(ARGUMENTS.get(tokens[place], 0)):
         end = closing(tokens, end) + 1
-    return closing(tokens, end + 1) + 1 if tokens[end : end + 1] == ["_"] else end
+    if tokens[end : end + 1] == ["_"]:
+        end = closing(tokens, end + 1) + 1
+    return tokens[place:end]

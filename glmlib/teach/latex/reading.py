@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from lark import Lark, UnexpectedInput
 
 from glmlib.teach.latex import marks
-from glmlib.teach.latex.advice import advice
+from glmlib.teach.latex.advice import advice, unbound_symbol
 from glmlib.teach.latex.bars import pair_bars
 from glmlib.teach.latex.binding import Binder, Node
 from glmlib.teach.latex.indices import Indices
 from glmlib.teach.latex.lines import lines
 from glmlib.teach.latex.lookalikes import refuse_lookalikes
 from glmlib.teach.latex.products import grouped
-from glmlib.teach.latex.refusal import Refused
+from glmlib.teach.latex.refusal import Refused, Unbound
 from glmlib.teach.latex.statements import Statement, statements
 from glmlib.teach.latex.symbols import Match, Mean, matches
 from glmlib.teach.latex.tokens import RELATIONS, closing, depths, gap, spaced, spell
@@ -112,9 +112,10 @@ class Reading:
         except UnexpectedInput as error:
             ends_early = getattr(getattr(error, "token", None), "type", "") == "$END"
             place = len(tokens) if ends_early else line.count(" ", 0, error.pos_in_stream)
-            raise Refused(
-                f"in `{self.quote(tokens)}`, {advice(tokens, place, self.quote)}"
-            ) from None
+            message = f"in `{self.quote(tokens)}`, {advice(tokens, place, self.quote)}"
+            if symbol := unbound_symbol(tokens, place):
+                raise Unbound(message, self.quote(symbol)) from None
+            raise Refused(message) from None
         except Refused as refusal:
             raise Refused(f"in `{self.quote(tokens)}`, {refusal}") from None
 

@@ -20,7 +20,7 @@ from tools.notebooks.stubs_and_captions import regenerate
 
 MOST_UNFOLDED = 150  # lines of code in a chapter, where the aim is 120
 SHORT = 5  # lines in the solution of a short exercise
-NOT_LESSON_CODE = {"hide-cell", "hide-input", "exercise"}
+NOT_LESSON_CODE = {"hide-cell", "hide-input", "exercise", "blanks"}
 SOLUTION = re.compile(r"^:{3,}\{solution\} (\S+)\n:class: dropdown$", re.M)
 
 

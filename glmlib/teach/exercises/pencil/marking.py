@@ -1,0 +1,165 @@
+"""Compare a typed answer with the solution at several points, and say what is wrong."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from glmlib.teach.exercises.judge import NOT_ATTEMPTED, RIGHT, WRONG, Verdict
+from glmlib.teach.exercises.pencil.definition import Blank, Point, load
+from glmlib.teach.exercises.pencil.evaluation import value
+from glmlib.teach.exercises.pencil.typed import as_latex
+from glmlib.teach.latex.refusal import Refused
+from glmlib.teach.latex.tokens import tokenise
+
+TOLERANCE = 1e-9  # of each entry
+ROUNDING = 1e-13  # of the largest entry, or of 1 if all are 0
+FEWEST_DIGITS, MOST_DIGITS = 3, 10  # significant ones, in a rounded constant
+SHOWN_DIGITS = 4
+NEAR = 0.05  # a decimal with a smaller relative error may be the right value, badly rounded
+
+type Values = list[np.ndarray]
+
+
+class Marked(NamedTuple):
+    verdict: Verdict
+    latex: str  # the answer as it was read, with its left side; empty if it could not be read
+
+
+def read(blank: Blank, typed: str) -> str:
+    """The answer in LaTeX, without the left side that a student may have typed too."""
+    left, equals, right = typed.partition("=")
+    try:
+        if equals and tokenise(as_latex(left)) == tokenise(blank.asked):
+            typed = right
+    except Refused:
+        pass  # the = stands inside something, such as the limits of a sum
+    return as_latex(typed, blank.symbols)
+
+
+def mark_all(label: str, typed: Mapping[str, str]) -> list[Marked]:
+    """Mark each blank of an exercise. ``typed`` has the answers by the blanks' names."""
+    blanks = load(label)
+    for name, text in typed.items():
+        if name not in blanks:
+            raise TypeError(f"{label} has no blank named {name}. It has: {', '.join(blanks)}.")
+        if not isinstance(text, str):
+            raise TypeError(f'Put the answer between quotation marks, as in {name}=r"1/2".')
+        if not text.replace("\n", "").isprintable() and text.isascii():
+            raise ValueError(f'Python has misread a backslash. Write an r first: {name}=r"…".')
+    return [mark(blank, typed.get(name, "")) for name, blank in blanks.items()]
+
+
+def mark(blank: Blank, typed: str, seed: int = 0) -> Marked:
+    def verdict(sign: str, *lines: str) -> Verdict:
+        return Verdict(
+            sign, "\n    ".join([f"{blank.title}: {lines[0]}", *filter(None, lines[1:])])
+        )
+
+    if not typed.strip():
+        return Marked(verdict(NOT_ATTEMPTED, "not attempted."), "")
+    try:
+        latex = read(blank, typed)
+        fault = _fault(blank, latex, blank.draw(seed))
+    except Refused as refusal:
+        return Marked(verdict(WRONG, f"this cannot be marked, because {refusal}."), "")
+    found = verdict(WRONG, "wrong.", *fault) if fault else verdict(RIGHT, "right.")
+    return Marked(found, f"{blank.asked} = {latex}")
+
+
+def _fault(blank: Blank, latex: str, points: list[Point]) -> list[str]:
+    """Where the answer fails, and a hint. Nothing if it is right."""
+    yours = []
+    for point in points:
+        try:
+            yours.append(value(blank, latex, point))
+        except ArithmeticError:
+            return [f"{_where(point)} has no finite value."]
+    ours = _values(blank, blank.solution, points)
+    is_rounded = not blank.symbols and "." in latex
+    for point, found, wanted in zip(points, yours, ours, strict=True):
+        if not _agree(found, wanted, is_rounded):
+            hint = next(_hints(blank, yours, ours, points, is_rounded), "")
+            return [_difference(point, found, wanted), hint]
+    return []
+
+
+def _values(blank: Blank, latex: str, points: list[Point]) -> Values:
+    return [value(blank, latex, point) for point in points]
+
+
+def _agree(yours: np.ndarray, ours: np.ndarray, is_rounded: bool = False) -> bool:
+    return yours.shape == ours.shape and bool(_right_entries(yours, ours, is_rounded).all())
+
+
+def _right_entries(yours: np.ndarray, ours: np.ndarray, is_rounded: bool) -> np.ndarray:
+    allowed = ROUNDING * (np.abs(ours).max() or 1)
+    right = np.isclose(yours, ours, TOLERANCE, allowed)
+    for digits in range(FEWEST_DIGITS, MOST_DIGITS) if is_rounded else ():
+        # Either way at a tie, so that 0.3125 may be 0.312 or 0.313.
+        for nudge in 1 - TOLERANCE, 1 + TOLERANCE:
+            right |= np.isclose(yours, _rounded(ours * nudge, digits), TOLERANCE, allowed)
+    return right
+
+
+def _rounded(values: np.ndarray, digits: int) -> np.ndarray:
+    """To so many significant digits, but never before the decimal point."""
+    texts = (f"{each:.{max(digits, len(str(int(abs(each)))))}g}" for each in np.ravel(values))
+    return np.reshape([*map(float, texts)], np.shape(values))
+
+
+def _difference(point: Point, yours: np.ndarray, ours: np.ndarray) -> str:
+    if yours.shape != ours.shape:
+        return f"The answer is {_kind(ours)}, and yours is {_kind(yours)}."
+    if point:
+        digits = SHOWN_DIGITS
+        while _shown(yours, digits) == _shown(ours, digits):
+            digits += 1
+        return f"{_where(point)} is {_shown(yours, digits)}, and should be {_shown(ours, digits)}."
+    # The right value of a constant would be the whole answer.
+    place = tuple(np.argwhere(~_right_entries(yours, ours, is_rounded=False))[0])
+    entry = f"Entry {', '.join(str(k + 1) for k in place)} of yours" if place else "Yours"
+    size = "large" if yours[place] > ours[place] else "small"
+    return f"{entry} is {_shown(yours[place], 2 * SHOWN_DIGITS)}, which is too {size}."
+
+
+def _hints(
+    blank: Blank, yours: Values, ours: Values, points: list[Point], is_rounded: bool
+) -> Iterator[str]:
+    """The hints that fit, the exercise's own first."""
+
+    def equals(others: Values) -> bool:
+        return all(_agree(*pair, is_rounded) for pair in zip(yours, others, strict=True))
+
+    for slip, hint in blank.slips.items():
+        if equals(_values(blank, slip, points)):
+            yield hint
+    if yours[0].shape != ours[0].shape:
+        return
+    if equals([-each for each in ours]):
+        yield "It has the opposite sign. Look for a lost minus."
+    if "N" in points[0] and equals([p["N"] * each for p, each in zip(points, ours, strict=True)]):
+        yield "It is N times too large. Did you take a sum in place of a mean?"
+    if is_rounded and np.allclose(yours[0], ours[0], NEAR, 0):
+        yield f"If you rounded, give the exact value, or {FEWEST_DIGITS} correct digits."
+    if blank.symbols and (size := np.vdot(ours[0], ours[0])):
+        factor = np.vdot(yours[0], ours[0]) / size
+        if factor and equals([factor * each for each in ours]):
+            yield "It is right but for a constant factor."
+
+
+def _where(point: Point) -> str:
+    given = [f"{key} = {_shown(each)}" for key, each in point.items() if not callable(each)]
+    return f"At {', '.join(given)}, yours" if given else "Yours"
+
+
+def _kind(array: np.ndarray) -> str:
+    if array.ndim == 2:
+        return f"a {len(array)} × {array.shape[1]} matrix"
+    return f"a vector with {len(array)} entries" if array.ndim else "one number"
+
+
+def _shown(values: np.ndarray, digits: int = SHOWN_DIGITS) -> str:
+    if np.ndim(values):
+        return f"({', '.join(_shown(each, digits) for each in values)})"
+    return f"{float(values):z.{digits}g}"
