@@ -41,7 +41,7 @@ site: book node_modules/.package-lock.json
 	$(BUILD)
 
 browser-test: site
-	$(BIN)/pytest tests/browser --numprocesses 2
+	$(BIN)/pytest tests/browser --numprocesses 2 --dist worksteal
 
 # nbgrader is not in requirements.txt, since it would add its menus to every student's JupyterLab.
 # It runs alembic from PATH.
@@ -65,6 +65,7 @@ experiments: $(ENV)
 
 benchmark: site
 	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.playground
 	$(BIN)/python -m pip install --requirement requirements.txt --editable ".[benchmark]"
 	$(BIN)/python -m benchmarks
 

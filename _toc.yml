@@ -36,6 +36,10 @@ parts:
       - file: book/16-generalisation
       - file: book/17-sparse-models
       - file: book/18-neighbours
+  - caption: Try it yourself
+    chapters:
+      - file: book/playground
+      - file: book/progress
   - caption: Reference
     chapters:
       - file: book/questions

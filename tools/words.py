@@ -47,6 +47,8 @@ HOW_TO_RUN = (
     "To have your code checked, open this chapter as a notebook, fill in this cell and run it. "
     "The download button is at the top of the chapter's web page."
 )
+HOW_TO_ANSWER = "To have your answer checked, open this chapter as a notebook, and type it there."
+MAY_USE = "You may use"
 SHOW_SOLUTION = "Show solution code"
 HIDE_SOLUTION = "Hide solution code"
 SHOW_CHECK = "Show the check"
@@ -57,6 +59,9 @@ CHECKS = "Checks"
 CHECKED = "Checked as printed: {name}"
 DOWNLOAD_BOOK = "Download the whole book"
 
+# The page of progress.
+PROGRESS_KINDS = {"question": "Quiz", "exercise": "Exercises"}
+
 # The index of equations.
 EQUATION_COUNTS = "Of the {total} displayed equations, {run} are run as printed."
 CHAPTERS = "Chapters:"
@@ -65,6 +70,9 @@ SEE_CHECK_ON_PAPER = "✓"
 GIVEN = "Given:"
 QUOTED = "Quoted, and not checked: {source}"
 NOT_RUN = "Not run: {reason}"
+
+# The quiz's reasons, in the PDF.
+REASONS_FOR = "{question}: why each is right or wrong"
 
 # One frame of a moving figure, in the PDF.
 STILL = "Still."

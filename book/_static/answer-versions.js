@@ -4,11 +4,11 @@ const drawn = new WeakMap();
 function versionBox(answer, other, afterChoice) {
   const box = document.createElement("div");
   box.innerHTML = `
-    <p role="alert">Another tab left this different version. Both are kept until you choose one.
+    <p role="alert">Another tab, or a loaded file, left this different version. Both are kept until you choose one.
       The one not chosen is deleted.</p>
     <pre tabindex="0"></pre>
     <div class="exercise-buttons">
-      <button type="button">Keep the editor’s version</button>
+      <button type="button">Keep the version above</button>
       <button type="button">Keep this version</button>
     </div>`;
   box.querySelector("pre").textContent = other.text;

@@ -1,16 +1,16 @@
-// What stands under an editor. A verdict shows only while the editor holds the code that it judged.
-const CHANGED = "The code has changed. Press Check again.";
+// What stands under an answer. A verdict shows only while the answer is the one that it judged.
+const CHANGED = "Your answer has changed. Press Check again.";
 const WRONG = "✗";
 
 export class CheckResult {
-  #editor;
+  #answerNow;
   #status;
   #earlier;
   #text = "";
-  #judged = null; // the code that the text is about, if it is a verdict
+  #judged = null; // the answer that the text is about, if it is a verdict
 
-  constructor(editor, status, earlier) {
-    this.#editor = editor;
+  constructor(answerNow, status, earlier) {
+    this.#answerNow = answerNow;
     this.#status = status;
     this.#earlier = earlier;
   }
@@ -24,11 +24,11 @@ export class CheckResult {
   }
 
   update() {
-    const outdated = this.#judged !== null && this.#judged !== this.#editor.value;
+    const outdated = this.#judged !== null && this.#judged !== this.#answerNow();
     const text = outdated ? CHANGED : this.#text;
     // A screen reader would announce it again at every key.
     if (this.#status.textContent !== text) this.#status.textContent = text;
-    // The student still needs the failing case while mending the code.
+    // The student still needs the failing case while mending the answer.
     this.#earlier.hidden = !(outdated && this.#text.includes(WRONG));
   }
 }

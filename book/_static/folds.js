@@ -4,7 +4,7 @@
 {
   const STORAGE_KEY = `glmlib:unfolded:${location.pathname}`;
   // Not an editor's own fold, which comes and goes with its messages.
-  const folds = [...document.querySelectorAll("article details:not(.exercise-editor *)")];
+  const folds = [...document.querySelectorAll("article details:not(.exercise-form *)")];
 
   function unfoldTarget(hash) {
     const target = document.getElementById(hash.slice(1));

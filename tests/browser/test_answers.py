@@ -37,9 +37,9 @@ def open_tab(page):
 def answered_and_stale(open_tab):
     """A tab with an answer, and one that still shows the stub."""
     first, second = open_tab(), open_tab(MISS_EVENTS)
-    first.text.fill(FIRST)
+    first.write(FIRST)
     wait_until_stored(second, FIRST)
-    expect(second.text).to_have_value(STUB)
+    second.expect_code(STUB)
     return first, second
 
 
@@ -58,43 +58,43 @@ def asks_before_leaving(editor):
 
 def test_a_second_tab_follows_the_first(open_tab):
     first, second = open_tab(), open_tab()
-    first.text.fill(FIRST)
-    expect(second.text).to_have_value(FIRST)
+    first.write(FIRST)
+    second.expect_code(FIRST)
     second.text.press("Control+End")
     second.text.press("Space")
-    expect(first.text).to_have_value(FIRST + " ")
+    first.expect_code(FIRST + " ")
     second.page.once("dialog", lambda dialog: dialog.accept())
     second.press("Reset")
-    expect(first.text).to_have_value(STUB)
+    first.expect_code(STUB)
     wait_until_stored(first, None)
 
 
 def test_a_tab_that_is_shown_again_catches_up(answered_and_stale):
     _, second = answered_and_stale
     second.page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))")
-    expect(second.text).to_have_value(FIRST)
+    second.expect_code(FIRST)
 
 
 def test_reset_in_a_stale_tab_shows_the_answer_and_keeps_it(answered_and_stale):
     _, second = answered_and_stale
     second.press("Reset")
-    expect(second.text).to_have_value(FIRST)
+    second.expect_code(FIRST)
     wait_until_stored(second, FIRST)
 
 
 def test_reset_spares_what_was_written_while_it_asked(open_tab):
     first, second = open_tab(), open_tab()
-    second.text.fill(SECOND)
-    expect(first.text).to_have_value(SECOND)
+    second.write(SECOND)
+    first.expect_code(SECOND)
 
     def write_then_accept(dialog):
-        first.text.fill(FIRST)
+        first.write(FIRST)
         wait_until_stored(open_tab(), FIRST)
         dialog.accept()
 
     second.page.once("dialog", write_then_accept)
     second.press("Reset")
-    expect(second.text).to_have_value(FIRST)
+    second.expect_code(FIRST)
     wait_until_stored(first, FIRST)
 
 
@@ -102,31 +102,31 @@ def test_reset_spares_what_was_written_while_it_asked(open_tab):
 @pytest.mark.parametrize("chosen", [0, 1], ids=["the first", "the second"])
 def test_two_versions_are_kept_until_the_reader_chooses(answered_and_stale, chooser, chosen):
     tabs, texts = answered_and_stale, (FIRST, SECOND)
-    tabs[1].text.fill(SECOND)
+    tabs[1].write(SECOND)
     for tab, own, other in zip(tabs, texts, reversed(texts), strict=True):
         expect(other_versions(tab)).to_have_text([other])
-        expect(tab.text).to_have_value(own)
-    tabs[chooser].press("Keep the editor’s version" if chosen == chooser else "Keep this version")
-    expect(tabs[chooser].text).to_have_value(texts[chosen])
+        tab.expect_code(own)
+    tabs[chooser].press("Keep the version above" if chosen == chooser else "Keep this version")
+    tabs[chooser].expect_code(texts[chosen])
     expect(other_versions(tabs[0])).to_have_count(0)
-    expect(tabs[0].text).to_have_value(texts[chosen])
+    tabs[0].expect_code(texts[chosen])
     wait_until_stored(tabs[0], texts[chosen])
 
 
 def test_both_versions_outlast_their_tabs(answered_and_stale, open_tab):
     first, second = answered_and_stale
-    second.text.fill(SECOND)
+    second.write(SECOND)
     second.page.keyboard.type("!")
     second.page.close()
     first.page.close()
     later = open_tab()
-    expect(later.text).to_have_value(FIRST)
+    later.expect_code(FIRST)
     expect(other_versions(later)).to_have_text([SECOND + "!"])
 
 
 def test_an_open_tab_puts_its_answer_back_in_a_cleared_storage(open_tab):
     first, second = open_tab(), open_tab(MISS_EVENTS)
-    first.text.fill(FIRST)
+    first.write(FIRST)
     wait_until_stored(second, FIRST)
     second.page.evaluate("localStorage.clear()")
     wait_until_stored(second, FIRST)
@@ -136,17 +136,17 @@ def test_an_answer_cleared_unnoticed_is_not_replaced_by_a_new_one(answered_and_s
     first, second = answered_and_stale
     first.page.evaluate("localStorage.clear()")  # a tab gets no event for its own change
     wait_until_stored(second, None)
-    second.text.fill(SECOND)
+    second.write(SECOND)
     expect(other_versions(first)).to_have_text([SECOND])
-    expect(first.text).to_have_value(FIRST)
+    first.expect_code(FIRST)
 
 
 def test_a_full_storage_is_reported_until_there_is_room(open_tab):
     editor = open_tab()
-    editor.text.fill(FIRST)
+    editor.write(FIRST)
     editor.page.evaluate(FILL_STORAGE)
-    editor.text.fill(FIRST + SECOND)
-    expect(editor.box.get_by_role("alert")).to_contain_text("has not kept your code")
+    editor.write(FIRST + SECOND)
+    expect(editor.box.get_by_role("alert")).to_contain_text("has not kept your answer")
     assert asks_before_leaving(editor)
     wait_until_stored(editor, FIRST)
     editor.page.evaluate("localStorage.removeItem('filler')")
@@ -164,9 +164,9 @@ def test_with_no_storage_the_editor_works_and_asks_before_leaving(browser, site)
         page.goto(PAGE)
         editor = Editor(page)
         editor.text.click()
-        editor.text.fill(FIRST)
-        expect(editor.box.get_by_role("alert")).to_contain_text("has not kept your code")
+        editor.write(FIRST)
+        expect(editor.box.get_by_role("alert")).to_contain_text("has not kept your answer")
         with page.expect_event("dialog") as question:
             page.close(run_before_unload=True)
         question.value.dismiss()
-        expect(editor.text).to_have_value(FIRST)
+        editor.expect_code(FIRST)

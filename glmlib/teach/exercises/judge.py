@@ -1,11 +1,14 @@
 """Run the student's function on a part's cases, and say what happened."""
 
+import ast
 import copy
 import inspect
+import linecache
 import textwrap
 import traceback
 import warnings
 from collections.abc import Callable, Mapping
+from types import CodeType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +16,7 @@ import numpy as np
 from glmlib.teach.exercises.comparison import difference, shown
 from glmlib.teach.exercises.definition import Case, Part
 from glmlib.teach.exercises.own_work import borrowed_calls
+from glmlib.teach.exercises.printing import HeadedOutput
 
 RIGHT, WRONG, NOT_ATTEMPTED = "✓", "✗", "○"
 
@@ -39,19 +43,43 @@ def judge(part: Part, names: Mapping[str, Any], seed: int = 0) -> Verdict:
     cases = list(part.cases(np.random.default_rng(seed)))
     if not cases:
         raise ValueError(f"The part {title!r} has no cases.")
-    for case in cases:
+    for number, case in enumerate(cases, 1):
         expected = part.function(**copy.deepcopy(case))
         try:
-            found = fault(part, yours, case, expected)
+            with HeadedOutput(f"--- Printed by {title}, in case {number}:"):
+                found = fault(part, yours, case, expected)
         except NotImplementedError as error:
-            blank = traceback.extract_tb(error.__traceback__)[-1].name
-            needs = "" if blank == name else f" It calls {blank}, which is still blank."
-            return Verdict(NOT_ATTEMPTED, f"{title}: not attempted.{needs}")
+            return _unfinished(title, name, error)
         if found:
             given = [f"  {key} = {shown(value, len(key) + 5)}" for key, value in case.items()]
-            lines = textwrap.indent("\n".join([found, "The input was", *given]), "    ")
+            lines = textwrap.indent(
+                "\n".join([found, f"The input was case {number}:", *given]), "    "
+            )
             return Verdict(WRONG, f"{title}: wrong.\n{lines}")
     return Verdict(RIGHT, f"{title}: right.")
+
+
+def _unfinished(title: str, name: str, error: NotImplementedError) -> Verdict:
+    """The stub's `raise` has run: in a blank function, or beside the student's own lines."""
+    *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+    blank = frame.f_code.co_name
+    if _has_own_lines(frame.f_code):
+        advice = f"{blank} still has `raise NotImplementedError`, on line {line}. Delete that line."
+        return Verdict(WRONG, f"{title}: wrong.\n    {advice}")
+    needs = "" if blank == name else f" It calls {blank}, which is still blank."
+    return Verdict(NOT_ATTEMPTED, f"{title}: not attempted.{needs}")
+
+
+def _has_own_lines(code: CodeType) -> bool:
+    try:
+        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
+    except SyntaxError:
+        return False
+    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    return any(
+        node.lineno == code.co_firstlineno and len(node.body) > 1 + bool(ast.get_docstring(node))
+        for node in functions
+    )
 
 
 def describe(error: BaseException, file: str) -> str:

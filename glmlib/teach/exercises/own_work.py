@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
 
-from glmlib.teach.exercises import compiled
+from glmlib.teach.exercises import compiled, printing
 
 LIBRARIES = {"glmlib", "sklearn", "scipy", "cvxpy", "statsmodels"}
 # Code that is not the student's own, and need not be searched. Printing runs IPython's.
@@ -37,7 +37,7 @@ def borrowed_calls(function: Callable[..., Any], arguments: Collection[Any]) -> 
             module = str(frame.f_globals.get("__name__"))
             package = module.partition(".")[0]
             if event == "call":
-                if package in LIBRARIES and module != __name__:
+                if package in LIBRARIES and module not in (__name__, printing.__name__):
                     borrowed.append(package)
             elif package not in NOT_SEARCHED and frame.f_code not in searched:
                 searched.add(frame.f_code)  # on its return, when its local names have values

@@ -2,25 +2,47 @@
 
 import linecache
 import traceback
+from typing import Any
 
 import numpy as np
 
 from glmlib.teach.exercises.definition import load
 from glmlib.teach.exercises.judge import describe, judge, report
+from glmlib.teach.exercises.printing import HeadedOutput
 
 FILE = "your code"
+MOST_CHARACTERS = 20_000
+
+
+class Unrunnable(Exception):
+    """The editor's text stopped before its functions could be judged."""
 
 
 def run(label: str, code: str) -> str:
-    """Run the editor's text with fresh names, and judge the functions that it defines."""
+    """Judge the functions that the editor's text defines."""
+    try:
+        names = defined_by(code)
+    except Unrunnable as reason:
+        return f"✗ {reason}"
+    return report([judge(part, names) for part in load(label).parts])
+
+
+def defined_by(code: str) -> dict[str, Any]:
+    """Run the editor's text with fresh names, and return them."""
+    if len(code) > MOST_CHARACTERS:
+        raise Unrunnable(f"Your code is longer than {MOST_CHARACTERS:,} characters.")
+    code = code.translate(str.maketrans("‘’“”", "''\"\""))  # as a phone's keyboard curls them
     linecache.cache[FILE] = (len(code), None, code.splitlines(keepends=True), FILE)
     names = {"__name__": "__main__", "np": np}
     try:
-        exec(compile(code, FILE, "exec"), names)
+        with HeadedOutput("--- Printed before the checks:"):
+            exec(compile(code, FILE, "exec"), names)
     except SyntaxError as error:
-        return "✗ Python cannot read your code.\n" + "".join(traceback.format_exception_only(error))
+        place = "".join(traceback.format_exception_only(error))
+        raise Unrunnable(f"Python cannot read your code.\n{place}") from None
     except ModuleNotFoundError as error:
-        return f"✗ There is no {error.name} here. Write it yourself, with NumPy alone."
+        advice = "Write it yourself, with NumPy alone."
+        raise Unrunnable(f"There is no {error.name} here. {advice}") from None
     except (Exception, SystemExit) as error:
-        return f"✗ Your code raised {describe(error, FILE)}"
-    return report([judge(part, names) for part in load(label).parts])
+        raise Unrunnable(f"Your code raised {describe(error, FILE)}") from None
+    return names

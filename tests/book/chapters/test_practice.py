@@ -49,7 +49,8 @@ def test_the_quiz_is_short(chapter):
 
 def test_each_reason_says_where_to_reread(chapter):
     prose = "\n".join(cell.source for cell in split(chapter)[0] if cell.cell_type == "markdown")
-    sections = {default_slugify(title) for title in re.findall(r"^#{2,3} (.+)", prose, re.M)}
+    titles = re.findall(r"^#{2,3} (.+)", prose, re.M)
+    sections = {default_slugify(FORMULA.sub("", title)) for title in titles}
     for question in questions(chapter):
         for option in question.options:
             links = set(SECTION_LINK.findall(option.reason))

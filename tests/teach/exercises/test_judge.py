@@ -147,3 +147,27 @@ for label in definition.labels():
 assert not {"scipy", "sklearn", "numba", "IPython", "matplotlib", "pandas"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-Xutf8", "-"], input=program.encode(), check=True)
+
+
+BLANK = "raise NotImplementedError  # your code here"
+
+
+@pytest.mark.parametrize("body", [f"{BLANK}\n    {FIRST}", f"M = y * (X @ w + b)\n    {BLANK}"])
+def test_a_leftover_raise_is_named(body):
+    report = page.run(LABEL, SOLUTION.replace(FIRST, body))
+    line = 6 + body.startswith("M")
+    assert f"misclassified still has `raise NotImplementedError`, on line {line}." in report
+    assert "not attempted" not in report
+
+
+def test_printed_lines_stand_under_their_case_and_cannot_bury_it(capsys):
+    noisy = f"print(len(X), '.' * 5000 * (len(X) == 4))\n    if len(X) == 12: b = 99\n    {FIRST}"
+    report = page.run(LABEL, SOLUTION.replace(FIRST, noisy))
+    printed = capsys.readouterr().out
+    assert "The input was case 3:" in report
+    assert "--- Printed by misclassified, on random samples, in case 3:\n12 \n" in printed
+    assert printed.count("... and more.") == 3 and len(printed) < 10_000
+
+
+def test_code_past_the_limit_is_refused():
+    assert "longer than 20,000 characters" in page.run(LABEL, SOLUTION + " " * 20_000)

@@ -17,11 +17,11 @@ POSTSCRIPT_NAME, FONT_LICENCE = 6, 13  # their numbers in a font's table of name
 STYLES = re.compile(r'\.katex \{\\n.*?content: "(?P<version>[\d.]+)";(?:\\.|[^`\\])*')
 # A chunk hands webpack its modules. KaTeX is alone in its chunk, and imports nothing.
 UNPACK = """
-const katex = {};
+const exported = {};
 const [[, modules]] = self.webpackChunkjupyterlab_myst;
-const exportAll = (_, getters) => Object.assign(katex, getters);
+const exportAll = (_, getters) => Object.assign(exported, getters);
 Object.values(modules)[0]({}, {}, { r() {}, d: exportAll });
-katex.default();
+return exported.default();
 """
 
 
@@ -45,9 +45,9 @@ def styles() -> str:
 
 
 def script() -> str:
-    """JavaScript whose value is KaTeX. The bundle also has older ones, which lack styles."""
+    """A JavaScript expression for KaTeX. The bundle also has older ones, which lack styles."""
     [chunk] = [c for c in _chunks() if "KaTeX parse error" in c and f'"{version()}"' in c]
-    return f"const self = {{}};\n{chunk}\n{UNPACK}"
+    return f"((self) => {{\n{chunk}\n{UNPACK}}})({{}})"
 
 
 @cache

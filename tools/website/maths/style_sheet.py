@@ -1,4 +1,4 @@
-"""KaTeX's style sheet and fonts, as the site publishes them."""
+"""KaTeX's style sheet, fonts and script, as the site publishes them."""
 
 import shutil
 from base64 import b64encode
@@ -42,3 +42,5 @@ def write(folder: Path) -> None:
             shutil.copyfile(path, folder / url)
         faces += font_face(name, url)
     (folder / NAME).write_text(faces + bundle.styles(), "utf-8")
+    # Loaded only to show a student's typed answer.
+    (folder / "katex.js").write_text(f"export default {bundle.script()};\n", "utf-8")

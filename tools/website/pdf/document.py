@@ -16,7 +16,8 @@ from tools.website.pdf.folded_code import unprinted_code
 from tools.website.sphinxext.numbering import chapter_number
 
 # Scripts go so that a moving figure stays a still picture.
-SCREEN_ONLY = "script, summary, .headerlink, .toctree-wrapper, .exercise-stub > p, .live-hint"
+SCREEN_ONLY = "script, summary, .headerlink, .toctree-wrapper, .live-hint"
+SCREEN_ONLY += ", .exercise-stub > p, .exercise-blanks"
 
 
 class Heading(NamedTuple):
@@ -64,6 +65,16 @@ def number_stills(article: Tag, chapter: int | None) -> None:
         caption.append(" " + words.STILL_READOUT.format(readout=readout.extract().text))
 
 
+def gather_reasons(article: Tag) -> None:
+    """Print the quiz's answers after its last question, where they spoil none."""
+    for question in article.select(".quiz"):
+        [reasons] = question.select(".dropdown")
+        own_title, title = question.select(".admonition-title")
+        title.string = words.REASONS_FOR.format(question=own_title.text)
+        reasons["class"] = "admonition quiz-reasons"
+        next(iter(question.parents)).append(reasons.extract())
+
+
 def read_page(docname: str) -> Page:
     path = HTML / f"{docname}.html"
     html = without_mathml(path.read_text("utf-8"))  # never seen, and slow to lay out
@@ -78,6 +89,7 @@ def read_page(docname: str) -> Page:
         note.clear()  # it stays as the target of an equation's ✓
     for folded in article.select("details"):
         folded.unwrap()
+    gather_reasons(article)
     number_stills(article, chapter_number(docname))
     localise(article, path.stem)
     article["style"] = f"page: page-{path.stem}"  # for its running head

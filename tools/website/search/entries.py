@@ -11,9 +11,10 @@ from glmlib.teach.latex.source import Equation
 from tools.website.plain_maths import plain_maths
 
 LONGEST_DISPLAY = 60  # characters; a longer one would fill a snippet, so its name stands for it
-CLOSING_SECTIONS = 3  # the summary, the further reading and the exercises
+CLOSING_SECTIONS = 4  # the summary, the further reading, the quiz and the exercises
 SKIPPED_NODES = nodes.raw, nodes.comment, nodes.literal_block, nodes.doctest_block, solution_node
 SKIPPED_CLASSES = {"cell", "exercise-stub", "toctree-wrapper", "checks", "tick", "equation-index"}
+SKIPPED_CLASSES |= {"exercise-blanks", "progress-list", "quiz"}  # most options of a quiz are false
 
 
 class Entry(NamedTuple):

@@ -9,6 +9,8 @@ LAST = 900  # among the scripts, whose usual priority is 500
 MODULES = [
     "numbering",
     "exercises",
+    "progress",
+    "page_scripts",
     "equations",
     "equation_index",
     "formulas",

@@ -1,14 +1,12 @@
-"""Show the stubs of coding exercises, and word the titles of exercises and of folded cells."""
-
-from typing import Any
+"""Show the stubs and blanks of exercises, and word the titles of exercises and of folded cells."""
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx_exercise.nodes import exercise_enumerable_node
 
+from glmlib.teach.exercises.pencil import definition as pencil
 from tools import words
-from tools.chapters import RUNTIME
-from tools.notebooks.cells import CHECK_CALL, FOLD
+from tools.notebooks.cells import ANSWER_CALL, CHECK_CALL, FOLD
 
 
 def show_stubs(app: Sphinx, doctree: nodes.document) -> None:
@@ -23,18 +21,32 @@ def show_stubs(app: Sphinx, doctree: nodes.document) -> None:
             cell.parent[cell.parent.index(cell)] = box
 
 
+def show_blanks(app: Sphinx, doctree: nodes.document) -> None:
+    """Replace each cell of typed answers by what it asks for."""
+    for cell in list(doctree.findall(nodes.container)):
+        if "tag_blanks" in cell["classes"]:
+            [label] = ANSWER_CALL.findall(cell.next_node(nodes.literal_block).astext())
+            box = nodes.container(ids=[f"answer-{label}"], classes=["exercise-blanks"])
+            box += [_blank(label, blank) for blank in pencil.load(label).values()]
+            box += nodes.paragraph(text=words.HOW_TO_ANSWER)
+            cell.parent[cell.parent.index(cell)] = box
+
+
+def _blank(label: str, blank: pencil.Blank) -> nodes.container:
+    box = nodes.container(ids=[f"blank-{label}.{blank.name}"], classes=["blank"])
+    box += nodes.paragraph(text=blank.title, classes=["blank-title"])
+    box += nodes.paragraph("", "", nodes.math(text=f"{blank.asked} ="), classes=["blank-line"])
+    if symbols := [nodes.math(text=symbol) for symbol in blank.symbols]:
+        box += nodes.paragraph("", words.MAY_USE, *symbols, classes=["blank-symbols"])
+    return box
+
+
 def hide_fold_calls(app: Sphinx, doctree: nodes.document) -> None:
     """The call that folds a solution's output means something only in Jupyter."""
     for code in doctree.findall(nodes.literal_block):
         if code.rawsource.startswith(FOLD):
             code.rawsource = code.rawsource.removeprefix(FOLD)
             code[:] = [nodes.Text(code.rawsource)]
-
-
-def add_editors(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
-    if "exercise-stub" in context.get("body", "") and (app.outdir / RUNTIME.name).is_dir():
-        # A browser refuses a module from disk, where no worker could run, and the stub stays.
-        app.add_js_file("exercises.js", type="module")
 
 
 def name_prompts(app: Sphinx, doctree: nodes.document) -> None:
@@ -59,8 +71,8 @@ def unwrap_titles(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", show_stubs)
+    app.connect("doctree-read", show_blanks)
     app.connect("doctree-read", hide_fold_calls)
     app.connect("doctree-read", name_prompts)
     app.connect("doctree-resolved", unwrap_titles)
-    app.connect("html-page-context", add_editors)
     app.add_css_file("exercises.css")

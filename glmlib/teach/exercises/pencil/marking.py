@@ -1,6 +1,8 @@
 """Compare a typed answer with the solution at several points, and say what is wrong."""
 
+import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +12,6 @@ from glmlib.teach.exercises.pencil.definition import Blank, Point, load
 from glmlib.teach.exercises.pencil.evaluation import value
 from glmlib.teach.exercises.pencil.typed import as_latex
 from glmlib.teach.latex.refusal import Refused
-from glmlib.teach.latex.tokens import tokenise
 
 TOLERANCE = 1e-9  # of each entry
 ROUNDING = 1e-13  # of the largest entry, or of 1 if all are 0
@@ -29,12 +30,16 @@ class Marked(NamedTuple):
 def read(blank: Blank, typed: str) -> str:
     """The answer in LaTeX, without the left side that a student may have typed too."""
     left, equals, right = typed.partition("=")
-    try:
-        if equals and tokenise(as_latex(left)) == tokenise(blank.asked):
-            typed = right
-    except Refused:
-        pass  # the = stands inside something, such as the limits of a sum
+    if equals and _letters(left) == _letters(blank.asked):
+        typed = right
     return as_latex(typed, blank.symbols)
+
+
+def _letters(name: str) -> str:
+    """So that `w*` and `lambda_max` are taken for `w^*` and `\\lambda_{\\text{max}}`."""
+    with suppress(Refused):
+        name = as_latex(name)
+    return re.sub(r"\\(text|mathrm|operatorname|times)|[\\{}()\[\]_^*\s]", "", name)
 
 
 def mark_all(label: str, typed: Mapping[str, str]) -> list[Marked]:
@@ -76,11 +81,13 @@ def _fault(blank: Blank, latex: str, points: list[Point]) -> list[str]:
         except ArithmeticError:
             return [f"{_where(point)} has no finite value."]
     ours = _values(blank, blank.solution, points)
+    if not ours[0].ndim and yours[0].ndim and re.search(r"\d,\d", latex):
+        raise Refused("a comma makes a list. Write a number as 1250 or as 1.25")
     is_rounded = not blank.symbols and "." in latex
     for point, found, wanted in zip(points, yours, ours, strict=True):
         if not _agree(found, wanted, is_rounded):
             hint = next(_hints(blank, yours, ours, points, is_rounded), "")
-            return [_difference(point, found, wanted), hint]
+            return [_difference(point, found, wanted, is_rounded), hint]
     return []
 
 
@@ -108,7 +115,7 @@ def _rounded(values: np.ndarray, digits: int) -> np.ndarray:
     return np.reshape([*map(float, texts)], np.shape(values))
 
 
-def _difference(point: Point, yours: np.ndarray, ours: np.ndarray) -> str:
+def _difference(point: Point, yours: np.ndarray, ours: np.ndarray, is_rounded: bool) -> str:
     if yours.shape != ours.shape:
         return f"The answer is {_kind(ours)}, and yours is {_kind(yours)}."
     if point:
@@ -117,7 +124,7 @@ def _difference(point: Point, yours: np.ndarray, ours: np.ndarray) -> str:
             digits += 1
         return f"{_where(point)} is {_shown(yours, digits)}, and should be {_shown(ours, digits)}."
     # The right value of a constant would be the whole answer.
-    place = tuple(np.argwhere(~_right_entries(yours, ours, is_rounded=False))[0])
+    place = tuple(np.argwhere(~_right_entries(yours, ours, is_rounded))[0])
     entry = f"Entry {', '.join(str(k + 1) for k in place)} of yours" if place else "Yours"
     size = "large" if yours[place] > ours[place] else "small"
     return f"{entry} is {_shown(yours[place], 2 * SHOWN_DIGITS)}, which is too {size}."

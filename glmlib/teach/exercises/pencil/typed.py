@@ -4,14 +4,16 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-from glmlib.teach.latex.refusal import Refused
+from glmlib.teach.latex.refusal import Refused, ambiguous
 
 MOST_CHARACTERS = 300
 GREEK = (
     "alpha beta gamma delta varepsilon epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma "
     "tau varphi phi chi psi omega Gamma Delta Theta Lambda Sigma Phi Psi Omega"
 )
-FUNCTIONS = "sqrt exp ln log sinh cosh tanh sin cos tan arctan det max min sum prod abs"
+FUNCTIONS = (
+    "sqrt exp ln log sinh cosh tanh sin cos tan arctan det max min sum prod abs norm inv ceil floor"
+)
 ACCENTS = "tilde hat bar"
 OPERATOR_NAMES = "diag sign tr"
 NAMES = sorted(f"{GREEK} {FUNCTIONS} {ACCENTS} {OPERATOR_NAMES}".split(), key=len, reverse=True)
@@ -37,8 +39,20 @@ COMBINING_ACCENTS = {"\u0303": r"\tilde", "\u0302": r"\hat", "\u0304": r"\bar"}
 SCRIPT_RUNS = {"^": "[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", "_": "[₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ]+"}
 TWIN_LETTERS = (r"\epsilon", r"\varepsilon"), (r"\phi", r"\varphi")
 NUMBER = r"\d+(?:\.\d+)?"
-ONE_SYMBOL = rf"(?:{NUMBER}|\\[A-Za-z]+|[A-Za-z])(?:_\w|_\{{[^{{}}]*\}})?"
-TAKES_BRACES = re.compile(r"(\^|_|\\(?:sqrt|abs|tilde|hat|bar))\s*\(")
+ACCENTED = r"\\(?:tilde|hat|bar)\s*\{[^{}]*\}"
+ONE_SYMBOL = rf"(?:{NUMBER}|{ACCENTED}|\\[A-Za-z]+|[A-Za-z])(?:_\w|_\{{[^{{}}]*\}})?"
+TAKES_BRACES = re.compile(r"(\^|_|\\(?:sqrt|abs|norm|inv|ceil|floor|tilde|hat|bar))\s*\(")
+ENCLOSURES = {
+    r"\abs": (r"\lvert ", r"\rvert "),
+    r"\norm": (r"\lVert ", r"\rVert "),
+    r"\ceil": (r"\lceil ", r"\rceil "),
+    r"\floor": (r"\lfloor ", r"\rfloor "),
+    r"\inv": ("(", ")^{-1}"),
+}
+# Print reads a/2b as a/(2b), and a calculator as (a/2)b.
+SLASH_BEFORE_PRODUCT = re.compile(
+    rf"/\s*[\d.]++\s*([A-Za-z(]|\\({'|'.join(f'{GREEK} {FUNCTIONS} {ACCENTS}'.split())})\b)"
+)
 SPACED_NUMBERS = re.compile(r"(?<![\w^.])\d[\d.]*\s+\d+")  # LaTeX would print 1 2 as 12
 ROWS = re.compile(r"\s*[(\[]\s*([(\[].*[)\]])\s*[)\]]\s*")
 ROW_BREAK = re.compile(r"[)\]]\s*,\s*[(\[]")
@@ -55,8 +69,11 @@ def as_latex(typed: str, symbols: Collection[str] = ()) -> str:
         raise Refused(f"only a space parts the numbers in `{found[0]}`. Write a sign or a comma")
     _check_brackets(text)
     text = _without_python(text)
+    text = _with_accents_first(text)
     text = COMMAND_OR_NAME.sub(_command, text)
     text = _with_braces(text)
+    if SLASH_BEFORE_PRODUCT.search(text):
+        raise ambiguous("a slash before a product", "Write `a/(bc)` or `(a/b)c`")
     text = _with_own_symbols(text, symbols)
     return _as_matrix(text).strip()
 
@@ -97,19 +114,30 @@ def _command(found: re.Match[str]) -> str:
 
 
 def _without_python(text: str) -> str:
-    text = re.sub(r"\b(np|math)\.", "", text)
+    text = re.sub(r"\b(np|math|linalg)\.", "", text)
+    text = re.sub(r"(?<!\\)binom\(([^(),]+),([^(),]+)\)", r"\\binom{\1}{\2}", text)
+    text = re.sub(r"eps(?!ilon)", "epsilon", text.replace("sigmoid", "sigma"))
     text = text.replace("**", "^").replace("||", r"\|").replace("@", " ")
-    text = re.sub(r"(?<![\^{])\*", r" \\cdot ", text)  # the star of w^* stays
+    text = re.sub(r"(?<![\^{])\*", r" \\times ", text)  # the star of w^* stays
     text = re.sub(r"\.T\b", r"^\\top ", text)
-    return re.sub(r"(?<=[A-Za-z})\s])\.(?=\s*[A-Za-z\\(])", r" \\cdot ", text)
+    return re.sub(r"(?<=[\w})\s])\.(?=\s*[A-Za-z\\(])", r" \\cdot ", text)
+
+
+def _with_accents_first(text: str) -> str:
+    """Read gamma_hat, gammahat and hat gamma as hat(gamma)."""
+    letter = rf"\\?(?:{GREEK.replace(' ', '|')})|[A-Za-z]"
+    text = re.sub(rf"(?<![\\A-Za-z])({letter})_?(tilde|hat|bar)(?![A-Za-z({{])", r"\2(\1)", text)
+    return re.sub(rf"(?<![A-Za-z])(tilde|hat|bar)\s*({letter})", r"\1(\2)", text)
 
 
 def _with_braces(text: str) -> str:
     """Put each power, subscript and root in braces, where its extent is plain."""
+    text = re.sub(r"(\\(?:max|min|exp|ln|log))\s*\{((?:[^{}]|\{[^{}]*\})*)\}", r"\1(\2)", text)
     while opening := TAKES_BRACES.search(text):
         end = _closing_bracket(text, opening.end())
         inside = text[opening.end() : end]
-        whole = f"|{inside}|" if opening[1] == r"\abs" else f"{opening[1]}{{{inside}}}"
+        before, after = ENCLOSURES.get(opening[1], (opening[1] + "{", "}"))
+        whole = before + inside + after
         text = text[: opening.start()] + whole + text[end + 1 :]
     if re.search(rf"\^\s*-\s*(?>{ONE_SYMBOL})\s*(?!\\cdot|\\times|\\right)[\w\\^]", text):
         raise Refused("it is not clear where a power ends. Put all of it in brackets: `e^(-2s)`")
@@ -127,18 +155,28 @@ def _closing_bracket(text: str, start: int) -> int:
 
 
 def _with_own_symbols(text: str, symbols: Collection[str]) -> str:
-    """Read w1 as w_1 and G_ij as G_{ij}, where the exercise has such a symbol."""
+    """Settle by the exercise's symbols what ε, Σ, ^(-T), w1 and G_ij mean."""
+    listed = " ".join(symbols)
     for usual, other in (*TWIN_LETTERS, *(pair[::-1] for pair in TWIN_LETTERS)):
-        if any(usual in symbol for symbol in symbols):
+        if usual in listed:
             text = text.replace(other, usual)
-    for symbol in symbols:
-        if parts := re.fullmatch(r"(\\?[A-Za-z]+)_\{?(\w+)\}?", symbol):
-            stem, subscript = parts.groups()
-            mark = "" if subscript.isdigit() else "_"
-            text = re.sub(
-                rf"{re.escape(stem)} ?{mark}{subscript}", symbol.replace("\\", r"\\"), text
-            )
+    if r"\Sigma" not in listed:
+        text = text.replace(r"\Sigma", r"\sum")
+    if r"\xi" not in listed and "x_i" in listed:
+        text = text.replace(r"\xi", "x_i")
+    if "T" not in symbols:
+        text = re.sub(rf"({ONE_SYMBOL})\s*\^\{{-(T|\\top)\s*\}}", r"(\1^{-1})^\\top ", text)
+    text = re.sub(r"(?<=\\sum) ?_\{?([ijk])([ijk])\}?", r"_{\1, \2}", text)
+    for stem, subscript in re.findall(r"(\\?[A-Za-z]+)_\{?(\w+)", listed):
+        if subscript not in symbols:  # or else xN may be a product
+            either_order = f"({subscript}|{subscript[::-1]})"
+            typed = rf"({re.escape(stem)}) ?_?{either_order}(?![\d_])"
+            text = re.sub(rf"{typed}|{COMMAND}", _with_subscript, text)
     return text
+
+
+def _with_subscript(found: re.Match[str]) -> str:
+    return f"{found[1]}_{{{found[2]}}}" if found[1] else found[0]
 
 
 def _as_matrix(text: str) -> str:

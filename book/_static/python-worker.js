@@ -1,7 +1,7 @@
 // Python, away from the page, so that an endless loop can be ended with the worker.
 const runtime = new URL("../python/", import.meta.url);
-const MOST_PRINTED = 10_000; // characters of the student's own output
-let printed = "";
+const MOST_PRINTED = 100_000; // characters in one call, whatever the code does to its output
+let printed = 0;
 
 // Pyodide reports no progress, so count the bytes of everything that this worker fetches.
 function countFetchedBytes(total) {
@@ -22,29 +22,29 @@ function countFetchedBytes(total) {
 
 async function start() {
   const sizes = await (await fetch(new URL("files.json", runtime))).json();
-  const checker = await (await fetch(new URL("python_state.py", import.meta.url))).text();
   const names = Object.keys(sizes).filter((name) => !name.endsWith(".mjs"));
   countFetchedBytes(names.reduce((total, name) => total + sizes[name], 0));
   const download = async (name) => (await fetch(new URL(name, runtime))).arrayBuffer();
   const { loadPyodide } = await import(new URL("pyodide.mjs", runtime));
   const [python, ...archives] = await Promise.all([
     loadPyodide({ indexURL: runtime.href, packageBaseUrl: runtime.href }),
-    ...names.filter((name) => /^(numpy|glmlib)/.test(name)).map(download),
+    ...names.filter((name) => /\.whl$|^glmlib/.test(name)).map(download),
   ]);
   const extractDir = python.runPython("import site; site.getsitepackages()[0]");
   for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir });
   const decoder = new TextDecoder();
   const write = (bytes) => {
-    if (printed.length <= MOST_PRINTED) printed += decoder.decode(bytes, { stream: true });
+    // At once, since Stop ends this worker with no warning.
+    const text = decoder.decode(bytes.subarray(0, Math.max(0, MOST_PRINTED - printed)), { stream: true });
+    if (text) postMessage({ printed: text });
+    printed += bytes.length;
     return bytes.length;
   };
   python.setStdout({ write });
   python.setStderr({ write });
   python.setStdin({ error: true });
   python.runPython("import sys; sys.stdout.reconfigure(write_through=True, encoding='utf-8')");
-  const scope = python.toPy({ __name__: "python_state" });
-  python.runPython(checker, { globals: scope });
-  return scope.get("check");
+  return python.pyimport("in_page").call;
 }
 
 // Pyodide can fail to load without rejecting its own promise.
@@ -54,11 +54,9 @@ addEventListener("unhandledrejection", (event) => {
 });
 const ready = start();
 
-onmessage = async ({ data: { label, code } }) => {
-  const check = await ready;
+onmessage = async ({ data: { module, request } }) => {
+  const call = await ready;
   postMessage({ running: true });
-  printed = "";
-  const [report, reusable] = check(label, code);
-  const shown = printed.slice(0, MOST_PRINTED) + (printed.length > MOST_PRINTED ? "\n…" : "");
-  postMessage({ report: shown ? `${report}\n\nYour code printed:\n${shown}` : report, reusable });
+  printed = 0;
+  postMessage({ answer: JSON.parse(call(module, JSON.stringify(request))) });
 };
