@@ -72,7 +72,7 @@ def test_only_choosing_on_the_training_set_stops_the_leak():
             seen = train if fair else slice(None)
             kept = X[:, np.argsort(abs(y[seen] @ X[seen]))[-20:]]
             if standardise:
-                kept = (kept - kept[train].mean(axis=0)) / kept[train].std(axis=0)
+                kept = (kept - kept.mean(axis=0)) / kept.std(axis=0)
             nearest = np.linalg.norm(kept[test, None] - kept[train], axis=2).argmin(axis=1)
             found.append(np.mean(y[train][nearest] == y[test]))
         return np.mean(found)

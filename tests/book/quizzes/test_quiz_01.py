@@ -22,7 +22,7 @@ def test_the_slope_jumps_at_a_crossing_and_the_value_does_not(i):
     before, at, after = (loss(w, -w @ X[i] + shift) for shift in (-h, 0, h))
     assert abs(after - before) < 10 * h
     assert (after - at) / h - (at - before) / h == pytest.approx(1, abs=1e-6)
-    assert "slope jumps, but" in right("quiz-perceptron-kink")
+    assert "continuous, and its slope jumps" in right("quiz-perceptron-kink")
 
 
 def test_a_strict_test_finds_no_mistake_at_zero():
@@ -46,7 +46,7 @@ def test_the_rate_changes_only_the_scale():
 
     (large, mistakes), (small, same_mistakes) = run(10), run(1)
     assert mistakes == same_mistakes and np.array_equal(large, 10 * small)
-    assert "same mistakes, but with smaller" in right("quiz-perceptron-rate")
+    assert "same mistakes, and smaller" in right("quiz-perceptron-rate")
 
 
 def test_the_bound_with_half_the_margin():

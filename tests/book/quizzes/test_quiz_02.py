@@ -18,11 +18,10 @@ def test_a_perpendicular_point_scores_the_intercept():
     X, x = np.column_stack([X, X.sum(axis=1)]), np.array([1, 1, -1])
     assert not (X @ x).any()
     *_, (_, w, b) = perceptron(X, y)
-    *_, (_, alpha, _) = dual_perceptron(linear(X, X), y)
-    point = {"w": w, "b": b, r"\alpha_j": alpha, "N": 3}
+    point = {"w": w, "b": b}
     for option in question("quiz-dual-perpendicular").options:
         latex = option.text.strip("$")
-        printed = value(Blank("option", "", "", latex, indices={"j": "N"}), latex, point)
+        printed = value(Blank("option", "", "", latex), latex, point)
         assert np.isclose(printed, w @ x + b) == option.is_right
     assert geometric_margins(x[None], np.ones(1), w, b) == pytest.approx(b / np.linalg.norm(w))
 

@@ -33,6 +33,7 @@ def test_only_a_negative_eigenvalue_tells_kernels_from_other_functions():
     assert least_eigenvalue(linear - 1) < -0.1
     assert least_eigenvalue(np.exp(-(distances**2))) > 0
     assert least_eigenvalue(np.exp(-(distances**4))) < -0.1
+    assert (np.exp(-(distances**4)) > 0).all()
 
     # That last function passes on a thousand sets of points that are far enough apart.
     sets = np.random.default_rng(0).uniform(1, 2, (1000, 5)).cumsum(axis=1)

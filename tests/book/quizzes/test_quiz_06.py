@@ -47,12 +47,14 @@ def test_ranges_of_errors_that_meet_at_2_are_optimal_with_the_intercept_minus_2(
 def test_only_the_dual_objective_improves_at_every_step():
     X, classes = data.overlapping(30, seed=2)
     G, y, C = X @ X.T, 2.0 * classes - 1, np.full(30, 2.0)
-    path = [step.alpha for step in smo(G, y, 2, tol=1e-3)]
+    steps = list(smo(G, y, 2, tol=1e-3))
+    path = [step.alpha for step in steps]
+    mistakes = [np.sum(y * (G @ (step.alpha * y) + step.b) <= 0) for step in steps]
     dual = np.array([W(G, y, alpha) for alpha in path])
     gaps = np.array([duality.duality_gap(G, y, alpha, C) for alpha in path])
     violations = [choose_pair(G, G.diagonal(), y, C, a, G @ (a * y) - y)[2] for a in path]
     assert np.diff(dual).min() > 0
-    assert all(np.diff(each).max() > 0.01 for each in (dual + gaps, gaps, violations))
+    assert all(np.diff(each).max() > 0.01 for each in (mistakes, dual + gaps, gaps, violations))
     assert right("quiz-smo-progress") == "The dual objective."
 
 

@@ -67,6 +67,7 @@ def test_a_penalised_intercept_forgets_how_rare_a_class_is():
     y = (X[:, 0] > np.quantile(X[:, 0], 0.9)).astype(int)
     assert probabilities(X, y, 1e4) == pytest.approx(0.1, abs=1e-3)
     assert probabilities(X, y, 1e4, 1e4) == pytest.approx(0.5, abs=1e-3)
+    assert probabilities(X, y, 1e4, 0.25) == pytest.approx(0.3, abs=0.01)
     assert "0.5" in right("quiz-penalty-intercept")
 
 

@@ -34,7 +34,7 @@ def test_units():
     assert new_step == approx(step / units) and norm(new_step) > 10 * norm(step)
     assert new_hessian.diagonal() == approx(hessian.diagonal() * [1e-6, 1, 1])
     assert cond(new_hessian) > 10 * cond(hessian)
-    assert "promises" in right("quiz-fast-units")
+    assert "promised" in right("quiz-fast-units")
 
 
 def test_bounds():
@@ -100,4 +100,4 @@ def test_merged():
     F, least, margins = merge([3, 4, 5])
     assert margins[3:].mean() > 1 > margins[3] and margins.min() > 0
     assert least + 1e-3 < optimum < F - 1e-3
-    assert "Each merged row" in right("quiz-fast-merged")
+    assert "original row in a group is on the guessed side" in right("quiz-fast-merged")

@@ -46,7 +46,7 @@ def test_noise_raises_only_the_estimation_error():
     assert true_error(best, 0) == true_error(best[:1], 0)
     log_odds = np.sum(stats.norm.logpdf(X, centre) - stats.norm.logpdf(X, -centre), axis=1)
     np.testing.assert_allclose(log_odds, 2 * X[:, 0])
-    assert "further from the best hyperplane" in right("quiz-gen-useless")
+    assert "further from the best possible one" in right("quiz-gen-useless")
 
 
 def test_flat_curves_are_bias_which_a_larger_c_reduces():

@@ -30,7 +30,7 @@ def test_a_weight_of_zero_can_have_any_small_slope():
     assert len(slopes) >= 5 and slopes.min() < -0.01 and slopes.max() > 0.01
     assert np.all(np.abs(slopes) < 0.1)
     assert np.array_equal(lasso(loss, 0.1, tol=1e-3) == 0, theta == 0)
-    assert "cancel a whole range of slopes" in right("quiz-sparse-zeros")
+    assert "cancels a whole range of slopes" in right("quiz-sparse-zeros")
 
 
 def test_the_old_threshold_with_half_the_rate_doubles_the_penalty():
@@ -79,5 +79,5 @@ def test_other_features_take_the_place_of_the_survivors():
     w, before = fit(X)
     w_rest, after = fit(X[:, np.append(w == 0, True)])
     assert 4 < np.count_nonzero(w) < 15 and w_rest.any()
-    assert after > 0.9 and abs(before - after) < 0.04
-    assert "almost as well" in right("quiz-sparse-survivors")
+    assert min(before, after) > 0.9 and abs(before - after) < 0.04
+    assert "almost as well, since the other features" in right("quiz-sparse-survivors")

@@ -33,7 +33,7 @@ def test_distant_samples_move_only_lda():
     after = boundaries(np.vstack([X, np.full((5, 1), 30)]), np.append(y, [1] * 5))
     assert np.ptp(before) < 0.1
     assert abs(after - before)[0] > 0.5 and abs(after - before)[1] < 1e-4
-    assert right("quiz-near-distant").startswith("That of LDA moves")
+    assert "LDA shifts, and that of logistic regression hardly" in right("quiz-near-distant")
 
 
 def test_naive_bayes_levels_off_because_its_pixels_are_dependent():
@@ -51,7 +51,7 @@ def test_naive_bayes_levels_off_because_its_pixels_are_dependent():
     log_odds = np.diff(BernoulliNB().fit(pixels, y).predict_log_proba(pixels))
     plane = np.linalg.lstsq(augment(pixels), log_odds)[0]
     np.testing.assert_allclose(augment(pixels) @ plane, log_odds)
-    assert "without looking at the other pixels" in right("quiz-near-levels")
+    assert "ignores the other pixels" in right("quiz-near-levels")
 
 
 def test_four_copies_divide_the_covariance_by_four():
@@ -82,4 +82,4 @@ def test_the_hidden_layer_waits_for_the_second_step():
     assert np.abs(in_Theta).max() > 0.01
     assert not central_difference(lambda U: loss(U, Theta), U).any()
     assert np.abs(central_difference(lambda U: loss(U, Theta - in_Theta), U)).max() > 0.001
-    assert right("quiz-near-start") == "The last layer, but not the hidden one."
+    assert right("quiz-near-start") == "The last layer changes, and the hidden one stays."
