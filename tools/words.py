@@ -8,7 +8,7 @@ GRADES = {"routine": "routine", "moderate": "moderate", "hard": "hard"}
 CAPTION = "**Figure.** {caption}"
 SOLUTION_CAPTION = "The caption of the solution"
 QUESTION = "Question {number}"
-QUESTION_ANSWER = "Why each is right or wrong"
+QUESTION_ANSWER = "Show the answer, and the reasons"
 
 # Downloads, hand-outs and assignments, which are plain Markdown.
 # Any other box goes by its directive's name.

@@ -24,7 +24,7 @@ export function keep(field, { id, blank, place, onChange }) {
   addEventListener("storage", (event) => answer.refresh(event));
   // A tab that was frozen, or was left and is shown again, has missed those events.
   for (const moment of ["pageshow", "focus", "visibilitychange"]) addEventListener(moment, refresh);
-  place.addEventListener("focusin", (event) => event.target.matches("button") || refresh());
+  place.addEventListener("focus", (event) => event.target.matches("button") || refresh(), { capture: true });
   addEventListener("beforeunload", (event) => {
     refresh();
     if (!answer.kept) event.preventDefault(); // the browser asks whether to leave

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from glmlib.teach.exercises.definition import load
 
 PAGE = "book/playground.html"
+HURRY = "{ const wait = setTimeout; setTimeout = (then, ms) => wait(then, Math.min(ms, 1000)) }"
 TWO_POINTS = "#v=1&model=hard&points=1,0,1;-1,0,2"
 
 
@@ -146,7 +147,7 @@ def test_a_students_own_solver_runs_once_it_passes(page, model, label):
 
 
 def test_an_endless_solver_is_stopped(page):
-    page.clock.install()
+    page.add_init_script(HURRY)
     play = Playground(page, TWO_POINTS.replace("hard", "perceptron"))
     play.expect_margin(1)
     endless = SOLUTION + "\nwhile True: pass"
@@ -154,8 +155,6 @@ def test_an_endless_solver_is_stopped(page):
         "([key, code]) => localStorage[key] = code", [f"glmlib:exercise:{LABEL}", endless]
     )
     play.form.get_by_role("checkbox").check()
-    page.wait_for_timeout(1000)  # for the worker to say that it has begun
-    page.clock.fast_forward(20_000)
     expect(play.form.get_by_role("alert")).to_contain_text("did not finish")
     expect(play.form).to_have_attribute("aria-busy", "false")
     expect(play.form.get_by_role("checkbox")).not_to_be_checked()

@@ -1,6 +1,8 @@
 """The page of progress, and the file that takes a reader's work to another browser."""
 
 import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from editing import LABEL, PAGE, SOLUTION, Editor
@@ -31,9 +33,11 @@ def work_file(items=WORK, **changes):
 def load(page, content):
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Load a file").press("Enter")
-    chooser.value.set_files({"name": "a.json", "mimeType": "text/plain", "buffer": content})
     status = page.locator("#work-file").get_by_role("status")
-    expect(status).not_to_be_empty()
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "work.json")).write_bytes(content)
+        chooser.value.set_files(path)
+        expect(status).not_to_be_empty()
     return status.inner_text()
 
 

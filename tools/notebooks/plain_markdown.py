@@ -17,6 +17,7 @@ from tools.notebooks import myst
 
 REFERENCE_ROLES = ("eq", "ref", "prf:ref")
 OWN_WORDS = re.compile(r"(.+?)\s*<[^<>]+>", re.DOTALL)  # as in {ref}`these words <label>`
+RULE = "***"  # not ---, which jupyterlab-myst takes for front matter at the top of a cell
 BOOK_PAGE = re.compile(r"(?P<page>[\w-]+\.(?:md|ipynb))(?:#.*)?")
 
 
@@ -70,12 +71,12 @@ class Converter:
             return f"<details>\n<summary>{title}</summary>\n\n{body}\n\n</details>"
         if box.kind == "prf:proof":
             gap = (
-                "\n\n" if body.startswith(("---", "<details>")) else " "
+                "\n\n" if body.startswith((RULE, "<details>")) else " "
             )  # a box needs its own line
             return f"{words.PROOF}{gap}{body}\n\n∎"
         if box.kind == "exercise":
             return f"### {title}\n\n{body}"
-        return f"---\n\n**{title}**\n\n{body}\n\n---"
+        return f"{RULE}\n\n**{title}**\n\n{body}\n\n{RULE}"
 
     def _title(self, box: myst.Box) -> str:
         if box.kind == "solution":

@@ -25,7 +25,7 @@ NESTED_AS_PLAIN = r"""### Exercise 3.1: Sums
 
 Use Theorem 3.1.
 
----
+***
 
 **Theorem 3.1: A bound**
 
@@ -34,7 +34,7 @@ x = 1
 \tag{3.1} % (eq-a)
 $$
 
----
+***
 
 Then (3.1)."""
 
@@ -59,7 +59,7 @@ def test_a_box_inside_a_box_is_converted_and_numbered():
     [
         (
             "::::{prf:proof}\n:::{note}\nSo.\n:::\n::::",
-            "*Proof.*\n\n---\n\n**Note**\n\nSo.\n\n---\n\n∎",
+            "*Proof.*\n\n***\n\n**Note**\n\nSo.\n\n***\n\n∎",
         ),
         (
             "```{admonition} Hint\n:class: tip dropdown\nSo.\n```",
@@ -71,7 +71,7 @@ def test_a_box_inside_a_box_is_converted_and_numbered():
         ),
         (
             ":::{prf:theorem}\nA.\n:::\n\n:::{prf:theorem}\n:label: thm-b\nB.\n:::",
-            "---\n\n**Theorem**\n\nA.\n\n---\n\n---\n\n**Theorem 3.3**\n\nB.\n\n---",
+            "***\n\n**Theorem**\n\nA.\n\n***\n\n***\n\n**Theorem 3.3**\n\nB.\n\n***",
         ),
         ("| a | b |\n|-|-|\n| {eq}`eq-a` | [x](far.md) |", "| a | b |\n|-|-|\n| (3.1) | x |"),
         ("> See [$x[0]$ in {eq}`eq-a`](far.md#top)\n> now.", "> See $x[0]$ in (3.1)\n> now."),
@@ -105,11 +105,11 @@ def test_an_algorithm_keeps_its_number_and_its_steps():
     steps = "**Input:** $x$.\n\n1. Start.\n2. Repeat:\n   1. Update by {eq}`eq-a`."
     box = f":::{{prf:algorithm}} Descent\n:label: alg-a\n\n{steps}\n:::"
     assert plain(box + "\n\nSee {prf:ref}`alg-a`.") == (
-        f"---\n\n**Algorithm 3.1: Descent**\n\n{steps.replace('{eq}`eq-a`', '(3.1)')}\n\n---"
+        f"***\n\n**Algorithm 3.1: Descent**\n\n{steps.replace('{eq}`eq-a`', '(3.1)')}\n\n***"
         "\n\nSee Algorithm 3.1."
     )
 
 
 def test_the_aims_keep_their_title_and_lose_their_class():
     box = ":::{admonition} After this chapter you can\n:class: aims\n\n- derive it.\n:::"
-    assert plain(box) == "---\n\n**After this chapter you can**\n\n- derive it.\n\n---"
+    assert plain(box) == "***\n\n**After this chapter you can**\n\n- derive it.\n\n***"

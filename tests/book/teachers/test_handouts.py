@@ -46,6 +46,7 @@ def test_no_myst_is_left_and_each_figure_has_its_caption(copy, path):
     assert "install glmlib" in notebook.cells[0].source
     myst = r":::|\{[\w:]+\}`|^:\w+:|\$\$ *\(|\]\([\w-]+\.(md|ipynb)"
     assert not re.search(myst, text(notebook), re.M)
+    assert not any(cell.source.startswith("---") for cell in notebook.cells), "front matter"
     for cell, below in zip(notebook.cells, notebook.cells[1:], strict=False):
         assert "mystnb" not in cell.metadata or cell.metadata.mystnb.figure.caption in below.source
         assert not ("solution" in tags(cell) and cell.get("outputs"))

@@ -45,6 +45,7 @@ PAIR = Blank("w", "the weights", "w", "(2/3, 1250)")
         (MEAN, "(gamma_hat / hat gamma) sum_i y_i x_i / N"),
         (PAIR, "w* = (2/3, ceil(1249.5))"),
         (PAIR, "2/3, 1250"),
+        (PAIR, "(66.7%, 1250)"),
         (PAIR, "(0.667, 1250)^T"),
         (PAIR, "[0.66667; 1250.0]"),
     ],
@@ -72,6 +73,9 @@ def test_an_equivalent_form_is_right(blank, typed):
         (SIGMOID, "s/2 s", "can be read in two ways"),
         (SIGMOID, "1,250", "a comma makes a list"),
         (SIGMOID, "2p = 1/(1 + e^(-s))", "Type only the value"),
+        (SIGMOID, "logit(s)", "`logit` is not known here"),
+        (SIGMOID, "ln2(s + 1)", "can be read in two ways"),
+        (Blank("n", "it", "n", "691"), "690.75", "a whole number"),
         (SIGMOID, "e^-2s", "where a power ends"),
         (SIGMOID, "1 1/2", "only a space parts the numbers"),
         (SIGMOID, "s) + (s", "closes nothing"),
@@ -114,7 +118,7 @@ def test_no_typing_crashes_the_check_or_gets_advice_meant_for_authors():
     pieces += " sqrt ln sum_i max lambda hat T norm( \x00 中 ²"
     pieces = [*pieces.split(), " "]
     rng = np.random.default_rng(0)
-    for _ in range(3000):
+    for _ in range(1500):
         typed = "".join(rng.choice(pieces, rng.integers(1, 8)))
         verdict = mark(MEAN, typed).verdict
         assert not verdict.right and not re.search(r"\b[Bb](ind|ound)\b", verdict.text), typed

@@ -15,6 +15,9 @@ from glmlib.teach.latex.values import Evaluator
 
 # The evaluator also advises authors, who can bind a symbol. A student cannot.
 ADVICE_TO_AUTHORS = re.compile(r"(,? or bind|\. (Bind|Give \w+ a count|Test it|Split it)).*")
+SIGMOID = dict.fromkeys(
+    [r"\operatorname{sigmoid}", r"\text{sigmoid}"], lambda s: np.exp(-np.logaddexp(0, -s))
+)
 QUOTATION = re.compile(r"^in `.*?`, ")
 
 
@@ -34,7 +37,7 @@ def _value(blank: Blank, latex: str, point: Point) -> np.ndarray:
     tokens = tokenise(latex)
     _refuse_unfinished(blank, tokens)
     indices = {index: point[count] for index, count in blank.indices.items()}
-    reading = Reading(["(", *tokens, ")"], point, indices)  # so that 1, 2 is a vector
+    reading = Reading(["(", *tokens, ")"], SIGMOID | point, indices)  # so that 1, 2 is a vector
     [claim] = reading.claims
     if claim.free:
         raise Refused(f"no sum runs over `{claim.free[0]}`")

@@ -11,6 +11,7 @@ from glmlib.teach.exercises.judge import NOT_ATTEMPTED, RIGHT, WRONG, Verdict
 from glmlib.teach.exercises.pencil.definition import Blank, Point, load
 from glmlib.teach.exercises.pencil.evaluation import value
 from glmlib.teach.exercises.pencil.typed import as_latex
+from glmlib.teach.latex.operations import is_whole
 from glmlib.teach.latex.refusal import Refused
 
 TOLERANCE = 1e-9  # of each entry
@@ -148,6 +149,8 @@ def _hints(
     if "N" in points[0] and equals([p["N"] * each for p, each in zip(points, ours, strict=True)]):
         yield "It is N times too large. Did you take a sum in place of a mean?"
     if is_rounded and np.allclose(yours[0], ours[0], NEAR, 0):
+        if is_whole(ours[0]):
+            yield "It is near. The answer is a whole number."
         yield f"If you rounded, give the exact value, or {FEWEST_DIGITS} correct digits."
     if blank.symbols and (size := np.vdot(ours[0], ours[0])):
         factor = np.vdot(yours[0], ours[0]) / size

@@ -15,7 +15,7 @@ FUNCTIONS = (
     "sqrt exp ln log sinh cosh tanh sin cos tan arctan det max min sum prod abs norm inv ceil floor"
 )
 ACCENTS = "tilde hat bar"
-OPERATOR_NAMES = "diag sign tr"
+OPERATOR_NAMES = "diag sigmoid sign tr"
 NAMES = sorted(f"{GREEK} {FUNCTIONS} {ACCENTS} {OPERATOR_NAMES}".split(), key=len, reverse=True)
 # A command is matched whole, so that no name is found inside it.
 COMMAND = r"\\(?:text|mathrm|operatorname|begin|end)\{[^{}]*\}|\\[A-Za-z]+|\\."
@@ -42,6 +42,7 @@ NUMBER = r"\d+(?:\.\d+)?"
 ACCENTED = r"\\(?:tilde|hat|bar)\s*\{[^{}]*\}"
 ONE_SYMBOL = rf"(?:{NUMBER}|{ACCENTED}|\\[A-Za-z]+|[A-Za-z])(?:_\w|_\{{[^{{}}]*\}})?"
 TAKES_BRACES = re.compile(r"(\^|_|\\(?:sqrt|abs|norm|inv|ceil|floor|tilde|hat|bar))\s*\(")
+BRACED_ARGUMENT = re.compile(r"(\\(?:max|min|exp|ln|log))\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
 ENCLOSURES = {
     r"\abs": (r"\lvert ", r"\rvert "),
     r"\norm": (r"\lVert ", r"\rVert "),
@@ -53,7 +54,8 @@ ENCLOSURES = {
 SLASH_BEFORE_PRODUCT = re.compile(
     rf"/\s*[\d.]++\s*([A-Za-z(]|\\({'|'.join(f'{GREEK} {FUNCTIONS} {ACCENTS}'.split())})\b)"
 )
-SPACED_NUMBERS = re.compile(r"(?<![\w^.])\d[\d.]*\s+\d+")  # LaTeX would print 1 2 as 12
+LOGARITHM_BEFORE_PRODUCT = re.compile(r"\\(ln|log)\s*[\d.]++\s*[A-Za-z(]")
+SPACED_NUMBERS = re.compile(r"(?<![\d^_.])\d[\d.]*\s+\d+")  # LaTeX would print 1 2 as 12
 ROWS = re.compile(r"\s*[(\[]\s*([(\[].*[)\]])\s*[)\]]\s*")
 ROW_BREAK = re.compile(r"[)\]]\s*,\s*[(\[]")
 
@@ -63,17 +65,21 @@ def as_latex(typed: str, symbols: Collection[str] = ()) -> str:
     if len(typed) > MOST_CHARACTERS:
         raise Refused(f"it is longer than {MOST_CHARACTERS} characters")
     text = _in_ascii(typed).strip().strip("$").removesuffix(".")
+    text = re.sub(rf"({NUMBER})\s*\\?%(?!\s*\w)", r"(\1/100)", text)
     if "%" in text:
-        raise Refused("it has a `%`. Write a share as a fraction, such as 1/4")
+        raise Refused("it has a `%` that is no percentage")
     if found := SPACED_NUMBERS.search(text):
         raise Refused(f"only a space parts the numbers in `{found[0]}`. Write a sign or a comma")
     _check_brackets(text)
     text = _without_python(text)
+    _refuse_words(text, symbols)
     text = _with_accents_first(text)
     text = COMMAND_OR_NAME.sub(_command, text)
     text = _with_braces(text)
     if SLASH_BEFORE_PRODUCT.search(text):
         raise ambiguous("a slash before a product", "Write `a/(bc)` or `(a/b)c`")
+    if LOGARITHM_BEFORE_PRODUCT.search(text):
+        raise ambiguous("a logarithm before a product", "Write `ln(2) a` or `ln(2a)`")
     text = _with_own_symbols(text, symbols)
     return _as_matrix(text).strip()
 
@@ -116,11 +122,20 @@ def _command(found: re.Match[str]) -> str:
 def _without_python(text: str) -> str:
     text = re.sub(r"\b(np|math|linalg)\.", "", text)
     text = re.sub(r"(?<!\\)binom\(([^(),]+),([^(),]+)\)", r"\\binom{\1}{\2}", text)
-    text = re.sub(r"eps(?!ilon)", "epsilon", text.replace("sigmoid", "sigma"))
+    text = re.sub(r"eps(?!ilon)", "epsilon", text)
+    text = re.sub(r"log(2|10)\(", r"log_{\1}(", text)
     text = text.replace("**", "^").replace("||", r"\|").replace("@", " ")
     text = re.sub(r"(?<![\^{])\*", r" \\times ", text)  # the star of w^* stays
     text = re.sub(r"\.T\b", r"^\\top ", text)
     return re.sub(r"(?<=[\w})\s])\.(?=\s*[A-Za-z\\(])", r" \\cdot ", text)
+
+
+def _refuse_words(text: str, symbols: Collection[str]) -> None:
+    """A word such as "bits" would be taken for a product of letters."""
+    letters = {"e", *re.sub(COMMAND, "", "".join(symbols))}
+    for word in re.findall(r"[A-Za-z]{4,}", re.sub(COMMAND, " ", text)):
+        if not set(COMMAND_OR_NAME.sub("", word)) <= letters:
+            raise Refused(f"`{word}` is not known here. Write the formula out, with no words")
 
 
 def _with_accents_first(text: str) -> str:
@@ -132,7 +147,8 @@ def _with_accents_first(text: str) -> str:
 
 def _with_braces(text: str) -> str:
     """Put each power, subscript and root in braces, where its extent is plain."""
-    text = re.sub(r"(\\(?:max|min|exp|ln|log))\s*\{((?:[^{}]|\{[^{}]*\})*)\}", r"\1(\2)", text)
+    while BRACED_ARGUMENT.search(text):
+        text = BRACED_ARGUMENT.sub(r"\1(\2)", text)
     while opening := TAKES_BRACES.search(text):
         end = _closing_bracket(text, opening.end())
         inside = text[opening.end() : end]

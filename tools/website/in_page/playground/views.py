@@ -1,5 +1,6 @@
 """Turn a fit into what the page shows: sentences, figures, shapes, and a note on each point."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -38,8 +39,7 @@ def nothing(problem: Problem, reason: str) -> dict[str, Any]:
 def view(problem: Problem, fit: Fit, step: int | None) -> dict[str, Any]:
     steps = len(fit.iterates)
     step = min(step or steps, steps)
-    draw = {"perceptron": _perceptron, "logistic": _logistic, "softmax": _softmax}
-    drawn = draw.get(problem.model, _svm)(problem, fit.iterates[step - 1])
+    drawn = VIEWS.get(problem.model, _svm)(problem, fit.iterates[step - 1])
     if problem.model == "perceptron":
         drawn.facts[sentences.UPDATES] = f"{step:,}"
     if step < steps:
@@ -166,3 +166,10 @@ def _softmax(problem: Problem, theta: Array) -> View:
         boundaries.append(lead.line(0, "boundary"))
     drawn.shapes += boundaries
     return drawn
+
+
+VIEWS: dict[str, Callable[[Problem, Any], View]] = {
+    "perceptron": _perceptron,
+    "logistic": _logistic,
+    "softmax": _softmax,
+}

@@ -9,6 +9,7 @@ from glmlib.teach.exercises.pencil.definition import Blank, Point
 
 def _points(rng: Generator) -> Iterator[Point]:
     yield {r"\eta": 0.1, r"\nu_0": 3, r"\lambda": 2}
+    yield {r"\eta": 2, r"\nu_0": 3, r"\lambda": 0.5}  # a rate at which the loss may rise
     for eta, nu_0, lam in rng.uniform([0.1, 1.5, 0.5], [0.4, 3, 0.9], (5, 3)).round(2):
         yield {r"\eta": eta, r"\nu_0": nu_0, r"\lambda": lam}
 

@@ -16,6 +16,7 @@ def _prices(rng: Generator) -> Iterator[Point]:
 def _support_vectors(rng: Generator) -> Iterator[Point]:
     w, x = np.array([2.0, -3]), np.array([4.0, 2])
     yield {"w": w, "x_j": x, "y_j": -1, r"\alpha_j": 3, "C": 5}
+    yield {"w": -w, "x_j": x, "y_j": 1, r"\alpha_j": 2, "C": 3}
     for y in 1, -1, 1:
         w, x = rng.uniform(-3, 3, (2, 2)).round(1)
         alpha, C = rng.uniform(0.2, 4, 2).round(2)

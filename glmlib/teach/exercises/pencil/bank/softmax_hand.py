@@ -9,7 +9,7 @@ from glmlib.teach.exercises.pencil.definition import Blank, Point
 
 def _points(rng: Generator) -> Iterator[Point]:
     yield {"a": 2}
-    for low, high in (0.2, 0.8), (1.2, 1.8), (2.2, 2.8), (3.2, 3.8):
+    for low, high in (-1.8, -1.2), (0.2, 0.8), (1.2, 1.8), (2.2, 2.8), (3.2, 3.8):
         yield {"a": round(rng.uniform(low, high), 2)}
 
 

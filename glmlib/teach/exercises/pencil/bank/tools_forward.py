@@ -8,7 +8,8 @@ from glmlib.teach.exercises.pencil.definition import Blank, Point
 
 
 def _derivatives(rng: Generator) -> Iterator[Point]:
-    for h, first, second, third in [(0.1, 2, 6, 5), *rng.uniform(0.1, 0.9, (4, 4)).round(2)]:
+    chosen = (0.1, 2, 6, 5), (0.2, -3, -4, 7)
+    for h, first, second, third in [*chosen, *rng.uniform(0.1, 0.9, (4, 4)).round(2)]:
         yield {"h": h, r"J'(\theta)": first, r"J''(\theta)": second, r"J'''(\theta)": third}
 
 
