@@ -6,12 +6,12 @@
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const contents = (item) => (item.querySelector(":scope > p") ?? item).childNodes;
 
-  function makeOption(name, text, reasoning) {
+  function makeOption(name, number, text, reasoning) {
     const radio = make("input", { type: "radio", name, autocomplete: "off" });
     const words = make("span");
     words.append(...contents(text));
     const label = make("label");
-    label.append(radio, words);
+    label.append(radio, `${number}.`, words);
     const isRight = reasoning.textContent.trim().startsWith(RIGHT);
     const reason = make("p", { className: isRight ? "reason right" : "reason wrong", hidden: true });
     reason.append(...contents(reasoning));
@@ -22,7 +22,7 @@
     const list = question.querySelector(":scope > ol");
     const answer = question.querySelector(":scope > .dropdown");
     const reasons = answer.querySelector("ol").children;
-    const options = [...list.children].map((item, k) => makeOption(question.id, item, reasons[k]));
+    const options = [...list.children].map((item, k) => makeOption(question.id, k + 1, item, reasons[k]));
     const form = make("form");
     form.innerHTML = `<fieldset><legend></legend></fieldset>
       <div class="exercise-buttons"><button class="primary">Check</button><span role="status"></span></div>`;

@@ -17,6 +17,8 @@ from tools.website.plain_maths import plain_maths
 
 FORMULA = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$", re.DOTALL)
 SECTION_LINK = re.compile(r"\]\(#([\w-]+)\)")
+HEDGES = re.compile(r"\b(can|may|some|almost|about|usually|often|hardly|close to)\b", re.I)
+ABSOLUTES = re.compile(r"\b(always|never|only|all|every|any|must|exactly)\b", re.I)
 MOST_WORDS = 450  # in the questions and options of a quiz that takes five minutes
 
 
@@ -37,6 +39,25 @@ def rank_by_length(question):
     """0 if the right option is the longest, and so on."""
     lengths = [len(plain(option.text)) for option in question.options]
     return sum(length > lengths[right_place(question)] for length in lengths)
+
+
+def words_of(text):
+    return set(re.findall(r"[^\W_]+", plain(text).lower()))
+
+
+def shared_words(question, option):
+    """How much of an option the others repeat, since wrong ones are often made from the right."""
+    own = words_of(option.text)
+    others = [words_of(each.text) for each in question.options if each is not option]
+    return sum(len(own & other) / len(own | other) for other in others)
+
+
+def echoed_words(question, option):
+    return len(words_of(question.text) & words_of(option.text))
+
+
+def caution(question, option):
+    return len(HEDGES.findall(option.text)) - len(ABSOLUTES.findall(option.text))
 
 
 def test_the_quiz_is_short(chapter):
@@ -68,6 +89,17 @@ def test_no_rule_beats_chance_by_much_over_the_whole_book(clue):
     quiz = [question for path in CHAPTERS for question in questions(read(path))]
     assert len({question.label for question in quiz}) == len(quiz)
     assert max(Counter(map(clue, quiz)).values()) <= len(quiz) / 3
+
+
+@pytest.mark.parametrize("clue", [shared_words, echoed_words, caution])
+def test_guessing_by_wording_gets_at_most_a_third(clue):
+    quiz = [question for path in CHAPTERS for question in questions(read(path))]
+    score = 0
+    for question in quiz:
+        clues = [round(clue(question, option), 9) for option in question.options]
+        score += (clues[right_place(question)] == max(clues)) / clues.count(max(clues))
+    print(f"{clue.__name__}: {score:.1f} of {len(quiz)}")
+    assert score <= len(quiz) / 3
 
 
 def test_two_exercises_take_typed_answers(chapter):
