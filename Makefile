@@ -7,7 +7,7 @@ BUILD := $(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-goi
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 LIBRARY_TESTS := tests --ignore tests/book --numprocesses 2
 
-.PHONY: book site class-test test test-library test-lowest notebooks handouts pdf browser-test lint fuzz slips experiments benchmark
+.PHONY: book site class-test test test-library test-lowest notebooks handouts slides pdf browser-test lint fuzz slips experiments benchmark
 .NOTPARALLEL:
 
 book: $(ENV)
@@ -29,13 +29,16 @@ notebooks: $(ENV)
 handouts: $(ENV)
 	$(BIN)/python -m tools.handouts
 
+slides: $(ENV) node_modules/.package-lock.json
+	$(BIN)/python -m tools.website.slides
+
 # The PDF is printed from the pages, which are then built again to link to it.
 pdf: book
 	$(BIN)/python -m tools.website.pdf
 	$(BUILD)
 
-# What is published. The pages are built again, to link to the PDF and to turn the editors on.
-site: book node_modules/.package-lock.json
+# What is published. The pages are built again, to link to the PDF and the slides, and to turn the editors on.
+site: book slides
 	$(BIN)/python -m tools.website.pdf
 	$(BIN)/python -m tools.website.python_runtime
 	$(BUILD)

@@ -11,6 +11,8 @@ CHAPTERS = sorted(ROOT.glob("book/[0-9][0-9]-*.ipynb"))
 WELCOME = ROOT / "book" / "index.ipynb"
 HTML = ROOT / "_build" / "html"
 PDF = HTML / "glmlib.pdf"
+SLIDES = HTML / "slides"
+DECK_SOURCES = ROOT / "slides"
 RUNTIME = HTML / "python"
 
 

@@ -62,6 +62,13 @@ DOWNLOAD_BOOK = "Download the whole book"
 # The page of progress.
 PROGRESS_KINDS = {"question": "Quiz", "exercise": "Exercises"}
 
+# The slides.
+SLIDES = "Slides"
+OPEN_SLIDES = "Open the lecture slides"
+CHAPTER_LINK = "Read chapter {number}"
+STOP_HERE = "Stop here. The next lecture starts on the next slide."
+FROM_MINUTE = "From minute {minute}."
+
 # The index of equations.
 EQUATION_COUNTS = "Of the {total} displayed equations, {run} are run as printed."
 CHAPTERS = "Chapters:"

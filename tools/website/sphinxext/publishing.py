@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from tools import words
-from tools.chapters import PDF
+from tools.chapters import PDF, SLIDES
 
 
 def link_repository(app: Sphinx, config: Config) -> None:
@@ -35,6 +35,15 @@ def link_pdf(app: Sphinx, page: str, template: str, context: dict[str, Any], doc
         context["header_buttons"].insert(0, button)
 
 
+def link_slides(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
+    deck = f"{SLIDES.name}/{page.removeprefix('book/')}.html"
+    if (app.outdir / deck).exists():
+        url = context["pathto"](deck, 1)
+        button = {"type": "link", "url": url, "text": words.SLIDES, "label": "slides"}
+        context["header_buttons"].insert(0, button | {"tooltip": words.OPEN_SLIDES})
+
+
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", link_repository)
     app.connect("html-page-context", link_pdf, priority=600)  # after the theme's own buttons
+    app.connect("html-page-context", link_slides, priority=600)
