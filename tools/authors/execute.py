@@ -44,7 +44,11 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m tools.execute", description=__doc__)
     every = [WELCOME, *CHAPTERS]
     parser.add_argument("notebooks", nargs="*", type=Path, default=every, help="default: all")
-    for path in parser.parse_args().notebooks:
+    paths = parser.parse_args().notebooks
+    for path in paths:
+        if path.suffix != ".ipynb" or not path.is_file():
+            parser.error(f"{path} is not a notebook. Give a path such as book/01-perceptron.ipynb.")
+    for path in paths:
         start = time.perf_counter()
         try:
             execute(path)

@@ -14,6 +14,7 @@ from tools.notebooks.cells import EXERCISES_HEADING, blanks_label, is_for_studen
 GRADES = ("routine", "moderate", "hard")  # as in the option `:class: grade-hard`
 GRADE_SEPARATOR = " · "  # in a title, before the word for the grade
 SHOWS_SOLUTION = re.compile(r"\{solution\}|\bexercises\.\w+\(")
+STARTS_EXERCISES = re.compile(r"\{exercise\}|^## Exercises\s*$", re.MULTILINE)
 QUOTED_CHARACTERS = 80  # enough to find a cell by
 
 
@@ -45,6 +46,8 @@ def is_solution(cell: NotebookNode) -> bool:
 
 def split(chapter: NotebookNode) -> tuple[list[NotebookNode], list[NotebookNode]]:
     """The lesson, up to and with the heading of the exercises; and the cells after it."""
+    if not any(map(_belongs_to_exercises, chapter.cells)):
+        return list(chapter.cells), []
     if missing := _missing_marks(chapter):
         raise ChapterError("\n".join(missing))
     end = _heading_places(chapter)[0] + 1
@@ -80,6 +83,14 @@ def write_grade_in_title(exercise: ExerciseCells) -> None:
     title = opening.rsplit(GRADE_SEPARATOR, maxsplit=1)[0].rstrip()
     exercise.statement.source = (
         title + GRADE_SEPARATOR + words.GRADES[exercise.grade] + newline + rest
+    )
+
+
+def _belongs_to_exercises(cell: NotebookNode) -> bool:
+    """Any sign counts, so that a forgotten tag never puts a solution in a hand-out."""
+    is_tagged = tags(cell) & {EXERCISES_HEADING, "solution"}
+    return bool(
+        is_tagged or STARTS_EXERCISES.search(cell.source) or SHOWS_SOLUTION.search(cell.source)
     )
 
 

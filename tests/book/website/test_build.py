@@ -1,5 +1,6 @@
-"""The Sphinx extension, on a book of one chapter built with the real configuration."""
+"""The Sphinx extension, on a tiny book built with the real configuration."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -20,6 +21,16 @@ root: book/equations
 chapters:
   - file: book/00-tools
   - file: book/sheet
+  - file: book/glossary
+  - file: book/progress
+  - file: book/19-own
+"""
+GLOSSARY = """# Glossary
+
+| Term | 中文 | Meaning | Section |
+|---|---|---|---|
+| slope | 斜率 | A rate. | [0.1](00-tools.ipynb#slopes) |
+| slack | 松弛 | A shortfall. | [4.1](04-left-out.ipynb#slack) |
 """
 QUOTED = "% the claim\n% quoted: Vapnik (1995).\n"
 
@@ -28,15 +39,33 @@ def maths(label, comments="% the claim\n"):
     return f"$$\n{comments}x = y_i\n$$" + (f" ({label})" if label else "")
 
 
-def build(folder, cells, restated, repository=""):
+def write_chapter(path, cells):
+    notebook = new_notebook(cells=cells)
+    normalise(notebook)
+    nbformat.write(notebook, path)
+
+
+def write_other_pages(book):
+    """The contents leave out two of these. One has a label that chapter 0 has too."""
+    theorem = ":::{prf:theorem} Slack\n:label: thm-slack\nIt is small.\n:::"
+    texts = ["# Soft margin\n\n## Slack", maths("eq-b"), "$$\nu = v,\n$$ (eq-slack)", theorem]
+    write_chapter(book / "04-left-out.ipynb", [*map(new_markdown_cell, texts)])
+    (book / "left-out.md").write_text("# Notes\n\n<!-- when built\n## Hidden part\n-->\n")
+    (book / "glossary.md").write_text(GLOSSARY, "utf-8")
+    shutil.copy(ROOT / "book/progress.md", book)
+
+
+def build(folder, cells, restated, links, own, repository=""):
     shutil.copytree(ROOT / "book/_static", folder / "book/_static")
     shutil.copy(ROOT / "book/equations.md", folder / "book")
     shutil.copy(ROOT / "_config.yml", folder)
     (folder / "_toc.yml").write_text(TOC)
-    (folder / "book/sheet.md").write_text(f"# Sheet\n\n:::{{restate}} {restated}\n:::\n")
-    notebook = new_notebook(cells=[new_markdown_cell("# Tools\n\n## Slopes"), *cells])
-    normalise(notebook)
-    nbformat.write(notebook, folder / "book/00-tools.ipynb")
+    boxes = "".join(f":::{{restate}} {label}\n:::\n\n" for label in restated)
+    (folder / "book/sheet.md").write_text(f"# Sheet\n\n{links}\n\n{boxes}")
+    opening = new_markdown_cell("# Tools\n\n## Slopes")
+    write_chapter(folder / "book/00-tools.ipynb", [opening, *cells])
+    write_chapter(folder / "book/19-own.ipynb", [new_markdown_cell(own)])
+    write_other_pages(folder / "book")
     command = [
         Path(sys.executable).with_name("jupyter-book"),
         "build",
@@ -71,7 +100,13 @@ def published(tmp_path_factory):
             FOLD + 'check.problem("eq-c", p)', metadata={"tags": ["solution", "hide-cell"]}
         ),
     ]
-    done = build(folder, cells, "eq-b", "https://github.com/owner/name")
+    links = (
+        "[*Soft* $C$](04-left-out.ipynb), [](04-left-out.ipynb), [a](04-left-out.ipynb#slack), "
+        "[b](left-out.md#hidden-part), {prf:ref}`thm-slack`, {prf:ref}`c <thm-slack>`, "
+        "{eq}`eq-slack`, {eq}`eq-b`, [d](00-tools.ipynb#slopes)."
+    )
+    own = "# Mine\n\nIt follows [chapter 4](04-left-out.ipynb)."
+    done = build(folder, cells, ["eq-b", "eq-slack"], links, own, "https://github.com/owner/name")
     assert done.returncode == 0, done.stderr
     return folder
 
@@ -89,7 +124,9 @@ def faulty(tmp_path_factory):
         new_code_cell('# check.printed("eq-in-comment", {})\ncheck.printed("eq-unknown", {})'),
         new_code_cell('check.printed("eq-in-solution", {})', metadata={"tags": ["solution"]}),
     ]
-    return folder, build(folder, cells, "eq-missing")
+    links = "[a](05-absent.ipynb), [b](04-left-out.ipynb#slick), {prf:ref}`thm-absent`"
+    own = "No title, and another chapter's {eq}`eq-copied`."
+    return folder, build(folder, cells, ["eq-missing", "thm-slack"], links, own)
 
 
 def test_numbers_start_from_the_chapters_own(published):
@@ -144,6 +181,33 @@ def test_a_restated_equation_is_the_chapters_own_and_links_to_it(published):
     assert restated.annotation.text == original.annotation.text
 
 
+def test_a_link_to_what_is_left_out_becomes_plain_text(published):
+    line = page(published, "sheet").article.p
+    assert line.em.text == "Soft" and line.annotation.text == "C"
+    assert line.text.endswith(", Soft margin, a, b, Theorem 4.1, c, (4.2), (0.2), d.")
+    assert [link.text for link in line.select("a")] == ["(0.2)", "d"]
+
+
+def test_an_equation_from_a_left_out_chapter_is_restated_with_no_link(published):
+    restated = page(published, "sheet").select(".restated")[1]
+    assert restated.annotation.text.strip() == "u = v."
+    assert restated.select_one(".eqno").text == "(4.2)" and not restated.a
+
+
+def test_the_glossary_keeps_a_left_out_term_and_search_leads_only_to_built_pages(published):
+    assert "A shortfall." in page(published, "glossary").article.text
+    names = json.loads((published / "_build/html/pagefind/names.json").read_bytes())
+    assert [name["meta"]["url"] for name in names] == ["book/00-tools.html#slopes"]
+
+
+def test_a_chapter_with_no_tasks_has_a_page_and_a_download_but_no_progress(published):
+    assert "19. Mine" in page(published, "19-own").article.h1.text
+    downloads = (published / "_build/html/_sources/book").glob("*.ipynb")
+    assert sorted(path.stem for path in downloads) == ["00-tools", "19-own"]
+    listed = page(published, "progress").select(".progress-list strong")
+    assert [title.text for title in listed] == ["0. Tools"]
+
+
 @pytest.mark.parametrize(
     "message",
     [
@@ -159,6 +223,12 @@ def test_a_restated_equation_is_the_chapters_own_and_links_to_it(published):
         "a displayed equation has no label",
         r"Undefined control sequence: \alhpa",
         "no chapter has the equation eq-missing",
+        "no chapter has the equation thm-slack",
+        "05-absent.ipynb",
+        "book/04-left-out#slick",
+        "label 'thm-absent' not found",
+        "'book/19-own' that doesn't have a title",
+        "WARNING: Nothing in this chapter has the label eq-copied",
     ],
 )
 def test_a_fault_fails_the_build(faulty, message):

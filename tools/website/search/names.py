@@ -36,8 +36,9 @@ def terms(glossary: nodes.document) -> Iterator[Term]:
     for body in glossary.findall(nodes.tbody):
         for row in body.findall(nodes.row):
             english, chinese, _, place = row.children
-            address = place.next_node(nodes.reference).get("refuri", "")
-            yield Term(text_of(english), text_of(chinese), f"book/{address}")
+            # A term has no link if _toc.yml leaves its chapter out.
+            if link := place.next_node(nodes.reference):
+                yield Term(text_of(english), text_of(chinese), f"book/{link.get('refuri', '')}")
 
 
 def english_names(term: str) -> list[str]:

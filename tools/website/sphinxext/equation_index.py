@@ -81,7 +81,7 @@ def overview(app: Sphinx, page: str, chapters: list[str]) -> list[nodes.Node]:
 def fill_index(app: Sphinx, doctree: nodes.document, page: str) -> None:
     for placeholder in list(doctree.findall(Placeholder)):
         chapters = sorted(name for name in app.env.found_docs if chapter_number(name) is not None)
-        chapters = [name for name in chapters if app.env.metadata[name]["equations"]]
+        chapters = [name for name in chapters if app.env.metadata[name].get("equations")]
         sections = [chapter_section(app, page, name) for name in chapters]
         placeholder.replace_self([*overview(app, page, chapters), *sections])
 

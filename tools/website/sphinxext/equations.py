@@ -16,6 +16,7 @@ from glmlib.teach.latex.source import Equation
 from glmlib.teach.latex.symbols import matches
 from glmlib.teach.latex.tokens import tokenise
 from tools import words
+from tools.website.sphinxext.numbering import chapter_number
 
 logger = logging.getLogger(__name__)
 PREFIXES = ("eq-", "def-")
@@ -120,6 +121,8 @@ def _fault(entry: Entry) -> str:
 def match_checks(app: Sphinx, doctree: nodes.document) -> None:
     docname = app.env.docname
     if app.env.doc2path(docname).endswith(".md"):
+        if chapter_number(docname) is not None:
+            logger.warning("a chapter must be a notebook, so that it can be run", location=docname)
         return
     equations = labelled_equations(doctree)
     entries = {label: Entry(label, equation.astext()) for label, equation in equations.items()}

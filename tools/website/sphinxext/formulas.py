@@ -33,7 +33,10 @@ def write_inline(writer: HTML5Translator, node: nodes.math) -> None:
 
 def number_and_tick(writer: HTML5Translator, node: nodes.math_block) -> str:
     if original := node.get("original"):  # set by restating.py
-        return f'<span class="eqno"><a href="{original["refuri"]}">{original.astext()}</a></span>'
+        number = original.astext()
+        if "refuri" in original:
+            number = f'<a href="{original["refuri"]}">{number}</a>'
+        return f'<span class="eqno">{number}</span>'
     if not node.get("number"):
         return ""
     tick = ""

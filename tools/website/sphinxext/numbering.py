@@ -17,12 +17,14 @@ def number_chapters(app: Sphinx, env: BuildEnvironment) -> list[str]:
     for docname, toc in env.tocs.items():
         if (chapter := chapter_number(docname)) is None:
             continue
+        env.toc_secnumbers[docname] = {"": (chapter,)}
+        if not toc.next_node(nodes.list_item):
+            continue  # Sphinx warns that the chapter has no title
         # An entry of the contents is a link, then a list of the entries below it.
         title, *below = toc.next_node(nodes.list_item).children
         sections = [entry for entries in below for entry in entries.children]
         numbered = [(title, [chapter])] + [(s, [chapter, k]) for k, s in enumerate(sections, 1)]
         env.titles[docname]["secnumber"] = [chapter]
-        env.toc_secnumbers[docname] = {"": (chapter,)}
         for entry, number in numbered:
             link = entry.next_node(nodes.reference)
             link["secnumber"] = number

@@ -4,10 +4,13 @@ import re
 
 import nbformat
 from sphinx.application import Sphinx
+from sphinx.util import logging
 
+from tools.chapters import ChapterError
 from tools.notebooks.plain_copy import plain_copy
 from tools.website.sphinxext.numbering import chapter_number
 
+logger = logging.getLogger(__name__)
 # JupyterLab would show a red box for each directive that only Sphinx knows.
 ONLY_WHEN_BUILT = re.compile(r"^<!-- when built\n(.*?)\n-->$", re.MULTILINE | re.DOTALL)
 
@@ -19,9 +22,13 @@ def reveal_directives(app: Sphinx, docname: str, source: list[str]) -> None:
 def replace_downloads(app: Sphinx, error: Exception | None) -> None:
     """The download button gives a copy in plain Markdown."""
     for docname in app.env.found_docs:
-        if not error and chapter_number(docname) is not None:
-            name = f"{docname}.ipynb"
+        name = f"{docname}.ipynb"
+        if error or chapter_number(docname) is None or not (app.srcdir / name).exists():
+            continue
+        try:
             nbformat.write(plain_copy(app.srcdir / name), app.outdir / "_sources" / name)
+        except ChapterError as fault:
+            logger.warning(str(fault), location=docname)
 
 
 def setup(app: Sphinx) -> None:

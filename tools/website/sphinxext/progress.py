@@ -47,6 +47,7 @@ def chapter_item(app: Sphinx, page: str, chapter: str) -> nodes.list_item:
 def fill_list(app: Sphinx, doctree: nodes.document, page: str) -> None:
     for placeholder in list(doctree.findall(ProgressList)):
         chapters = [name for name in sorted(app.env.found_docs) if chapter_number(name) is not None]
+        chapters = [name for name in chapters if any(app.env.metadata[name]["tasks"].values())]
         items = nodes.bullet_list("", *(chapter_item(app, page, name) for name in chapters))
         placeholder.replace_self(nodes.container("", items, classes=["progress-list"]))
 

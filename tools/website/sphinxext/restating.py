@@ -8,6 +8,7 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
 from tools.website.sphinxext.equations import number_link
+from tools.website.sphinxext.left_out import page_with_label
 
 logger = logging.getLogger(__name__)
 # The chapter's sentence may go on after its equation. A restated one ends a sentence.
@@ -36,14 +37,19 @@ def fill_restatements(app: Sphinx, doctree: nodes.document, page: str) -> None:
     }
     for placeholder in list(doctree.findall(Restatement)):
         label = placeholder["label"]
-        if label not in equations:
+        if label in equations:
+            chapter, entry = equations[label]
+            latex, number = entry.latex, number_link(app, page, chapter, label)
+        elif (left_out := page_with_label(app.env, label)) and label in left_out.equations:
+            # The sheet's sentences need the formula, so only the link goes.
+            latex, number = left_out.equations[label], nodes.inline(text=left_out.names[label])
+        else:
             logger.warning(f"no chapter has the equation {label}", location=placeholder)
             placeholder.replace_self([])
             continue
-        chapter, entry = equations[label]
-        maths = nodes.math_block(text=LAST_COMMA.sub(".", entry.latex), nowrap=False, number=None)
+        maths = nodes.math_block(text=LAST_COMMA.sub(".", latex), nowrap=False, number=None)
         maths["classes"].append("restated")
-        maths["original"] = number_link(app, page, chapter, label)
+        maths["original"] = number
         placeholder.replace_self(maths)
 
 
