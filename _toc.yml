@@ -40,6 +40,11 @@ parts:
     chapters:
       - file: book/playground
       - file: book/progress
+  - caption: For teachers
+    chapters:
+      - file: book/teaching
+      - file: book/schedules
+      - file: book/rubrics
   - caption: Reference
     chapters:
       - file: book/questions
@@ -47,5 +52,4 @@ parts:
       - file: book/glossary
       - file: book/equations
       - file: book/api
-      - file: book/teaching
       - file: book/references

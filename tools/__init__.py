@@ -1,7 +1,7 @@
 """The programs that execute, build and check the book, grouped by who runs them.
 
-website     whoever publishes: the Sphinx extension, the PDF, and Python for the pages
-teachers    hand-outs and nbgrader courses
+website     whoever publishes: the Sphinx extension, the slides, the PDF, and Python for the pages
+teachers    hand-outs, quizzes for Moodle, rubrics, nbgrader courses and their marking
 authors     the executor and the quality checks, of which `fuzz` and `slips` are two more
 notebooks   what they share: how a chapter is read, stored and converted
 

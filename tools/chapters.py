@@ -13,6 +13,7 @@ HTML = ROOT / "_build" / "html"
 PDF = HTML / "glmlib.pdf"
 SLIDES = HTML / "slides"
 DECK_SOURCES = ROOT / "slides"
+RUBRICS = ROOT / "tools" / "teachers" / "rubrics"
 RUNTIME = HTML / "python"
 
 

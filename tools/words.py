@@ -36,8 +36,9 @@ YOUR_ANSWER = "*Your answer: double-click here, and write it.*"
 YOUR_CODE = "Your code, if this exercise needs any."
 ASSIGNMENT_TITLE = "Chapter {number}: {title}"
 ASSIGNMENT_INSTRUCTIONS = (
-    "Replace each YOUR CODE HERE and YOUR ANSWER HERE. Write the functions with NumPy alone. Each "
-    "part earns one point, and is marked on other data too. Equations have the book's numbers. "
+    "Replace each YOUR CODE HERE and YOUR ANSWER HERE. Write the functions with NumPy alone. They "
+    "are marked on other data too. Where you type an answer, show your working in the cell above. "
+    "Equations have the book's numbers. "
     "Run any experiment in the chapter's own notebook, and report it here."
 )
 TESTED_LATER = "This part is tested only after you hand in."
@@ -62,6 +63,9 @@ DOWNLOAD_BOOK = "Download the whole book"
 # The page of progress.
 PROGRESS_KINDS = {"question": "Quiz", "exercise": "Exercises"}
 
+# The page of rubrics.
+RUBRICS_OF = "Chapter {number}"
+
 # The slides.
 SLIDES = "Slides"
 OPEN_SLIDES = "Open the lecture slides"
@@ -85,3 +89,28 @@ REASONS_FOR = "{question}: why each is right or wrong"
 STILL = "Still."
 NUMBERED_STILL = "Still {number}"
 STILL_READOUT = "The figure moves on the web. In this frame: {readout}"
+
+# A graded class: the assignment, the feedback and the marks sheet.
+TYPE_STUDENT = "Type your student number, or else your name, between the quotation marks."
+RUN_FOR_NUMBERS = "Run this cell to see your own numbers. Three significant digits are enough."
+IN_TERMS_OF = "{title}, in terms of {symbols}"
+AT_OWN_NUMBERS = "{title}: its value at your own numbers"
+SCORE = "Points: {score:g} of {most:g}."
+NOT_YET_MARKED = "This answer is not marked yet."
+NO_MARK = "This submission has no mark."
+MARKER_COMMENT = "Comment: {comment}"
+TIME_LIMIT = "This ran past the time limit, and was stopped."
+SHEET_START = ("Name", "Number on the platform", "Typed in the notebook")
+SHEET_POINTS = "{title} ({most:g})"
+SHEET_TOTAL = "Total"
+SHEET_END = ("Still to mark by hand", "Problem", "ID in nbgrader and in feedback")
+NO_NOTEBOOK = "No notebook of this assignment is among: {files}."
+NO_FILES = "The folder holds no file."
+FILE_TOO_LARGE = "{file} is larger than {limit} MB."
+FILE_UNREADABLE = "{file} cannot be read as a notebook."
+NOTEBOOKS_DIFFER = "These notebooks have different answers: {files}. Keep one."
+KERNEL_DIED = "The code stopped Python, or nbgrader could not run it. See nbgrader.log."
+TIMED_OUT = "Past the time limit: {exercises}."
+SAME_STUDENT = "The same STUDENT is typed by: {others}."
+NO_STUDENT = "STUDENT is empty, so the answers at own numbers earn nothing."
+CHANGED_SINCE_MARKED = "Changed since you marked it by hand: {exercises}."

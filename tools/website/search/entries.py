@@ -14,7 +14,8 @@ LONGEST_DISPLAY = 60  # characters; a longer one would fill a snippet, so its na
 CLOSING_SECTIONS = 4  # the summary, the further reading, the quiz and the exercises
 SKIPPED_NODES = nodes.raw, nodes.comment, nodes.literal_block, nodes.doctest_block, solution_node
 SKIPPED_CLASSES = {"cell", "exercise-stub", "toctree-wrapper", "checks", "tick", "equation-index"}
-SKIPPED_CLASSES |= {"exercise-blanks", "progress-list", "quiz"}  # most options of a quiz are false
+SKIPPED_CLASSES |= {"exercise-blanks", "progress-list", "marking"}
+SKIPPED_CLASSES |= {"quiz"}  # most options of a quiz are false
 
 
 class Entry(NamedTuple):

@@ -5,6 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
+import yaml
+
 from tools.chapters import CHAPTERS, DECK_SOURCES, ROOT, SLIDES, chapter_path
 from tools.website.maths import bundle, style_sheet
 from tools.website.slides.chapter import Chapter
@@ -26,6 +28,14 @@ def write_shared_files() -> None:
     (folder / "licences.txt").write_text(text, "utf-8")
 
 
+def chapters_with_decks() -> list[Path]:
+    """Of those that the contents list, since a deck links to its chapter's page."""
+    toc = yaml.safe_load((ROOT / "_toc.yml").read_bytes())
+    listed = {page["file"] for part in toc["parts"] for page in part["chapters"]}
+    taught = [path for path in CHAPTERS if f"book/{path.stem}" in listed]
+    return [path for path in taught if (DECK_SOURCES / f"{path.stem}.md").exists()]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("python -m tools.website.slides", description=__doc__)
     parser.add_argument("chapters", nargs="*", type=chapter_path, help="numbers; default: all")
@@ -33,7 +43,7 @@ def main() -> None:
     if not REVEAL.is_dir():
         sys.exit("reveal.js was not found: run `npm ci` first.")
     write_shared_files()
-    for path in paths or [each for each in CHAPTERS if (DECK_SOURCES / f"{each.stem}.md").exists()]:
+    for path in paths or chapters_with_decks():
         source = DECK_SOURCES / f"{path.stem}.md"
         try:
             html = render(source.read_text("utf-8-sig"), Chapter(path))

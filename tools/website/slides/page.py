@@ -5,7 +5,7 @@ from html import escape
 from importlib.resources import files
 from itertools import count
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 from jinja2 import Template
 
 from tools import words
@@ -118,7 +118,9 @@ def _one_at_a_time(blocks: list[str]) -> str:
     shown = []
     for place, block in enumerate(blocks):
         soup = BeautifulSoup(f'<div class="block">{block}</div>', "html.parser")
-        parts = {"0": soup.select(".block")} if place and not soup.select(".vote") else {}
+        parts: dict[str, list[Tag]] = {}
+        if place and not soup.select(".vote"):
+            parts["0"] = list(soup.select(".block"))
         for part in soup.select(f"[{STEP}]"):
             if (step := str(part.attrs.pop(STEP))) != "0":
                 parts.setdefault(step, []).append(part)

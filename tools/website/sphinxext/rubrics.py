@@ -1,0 +1,29 @@
+"""Add the rubrics of the chapters that are in the book to their page."""
+
+import tomllib
+
+from sphinx.application import Sphinx
+
+from tools import words
+from tools.chapters import RUBRICS
+from tools.website.sphinxext.numbering import chapter_number
+
+PAGE = "book/rubrics"
+
+
+def add_rubrics(app: Sphinx, docname: str, source: list[str]) -> None:
+    if docname != PAGE:
+        return
+    app.env.note_reread()
+    for chapter in sorted(app.env.found_docs):
+        number = chapter_number(chapter)
+        if number is None or not (path := RUBRICS / f"{number:02}.toml").exists():
+            continue
+        source[0] += f"\n\n## {words.RUBRICS_OF.format(number=number)}"
+        for label, criteria in tomllib.loads(path.read_text("utf-8")).items():
+            items = "\n".join(f"- {criterion}" for criterion in criteria)
+            source[0] += f"\n\n:::{{container}} marking\n{{ref}}`{label}`\n\n{items}\n:::"
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("source-read", add_rubrics)
