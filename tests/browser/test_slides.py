@@ -10,8 +10,11 @@ from tools.chapters import CHAPTERS, HTML, SLIDES
 from tools.website.html_to_text import parse_page
 
 SMALLEST_TEXT = 24  # pixels, on a slide that is 720 high
-SMALLEST_SCALE = 16 / (11 * 120 / 72)  # a figure's smallest labels are 11 points, at 120 dpi
-FAULTS = """([smallestText, smallestScale]) => Reveal.getSlides().flatMap((slide, k) => {
+SMALLEST_LABEL = 16  # pixels, in a figure
+PICTURE_LABEL = 11 * 120 / 72  # the book's ticks and legends are 11 points, at 120 dpi
+SIZES = [SMALLEST_TEXT, SMALLEST_LABEL, PICTURE_LABEL]
+FAULTS = """([smallestText, smallestLabel, pictureLabel]) =>
+  Reveal.getSlides().flatMap((slide, k) => {
     Reveal.slide(k);
     const page = slide.querySelector(".page");
     const frame = page.getBoundingClientRect();
@@ -27,7 +30,12 @@ FAULTS = """([smallestText, smallestScale]) => Reveal.getSlides().flatMap((slide
     for (const image of page.querySelectorAll("img.figure")) {
         const { width, height } = image.getBoundingClientRect();
         const scale = Math.min(width / image.naturalWidth, height / image.naturalHeight);
-        if (!(scale >= smallestScale)) faults.add(`shrinks its figure to ${scale.toFixed(2)}`);
+        const isLegible = scale * pictureLabel >= smallestLabel;
+        if (!isLegible) faults.add(`shrinks its figure to ${scale.toFixed(2)}`);
+    }
+    for (const label of page.querySelectorAll(".live-panels text")) {
+        const drawn = size(label) * Math.hypot(label.getScreenCTM().a, label.getScreenCTM().b);
+        if (!(drawn >= smallestLabel)) faults.add(`has labels of ${drawn.toFixed(1)} px`);
     }
     return [...faults].map((fault) => `"${page.firstChild.textContent}" ${fault}`);
 })"""
@@ -52,14 +60,14 @@ def deck(browser):
 
 @pytest.mark.parametrize("name", [path.stem for path in CHAPTERS])
 def test_every_slide_fits_and_can_be_read(deck, name):
-    faults = deck(name).evaluate(FAULTS, [SMALLEST_TEXT, SMALLEST_SCALE])
+    faults = deck(name).evaluate(FAULTS, SIZES)
     assert not faults, "\n".join(faults)
 
 
 def test_the_measurement_can_fail(deck):
     page = deck("01-perceptron")
     page.add_style_tag(content="h2 { padding-bottom: 400px } h1 { font-size: 20px !important }")
-    faults = " ".join(page.evaluate(FAULTS, [SMALLEST_TEXT, SMALLEST_SCALE]))
+    faults = " ".join(page.evaluate(FAULTS, SIZES))
     assert all(fault in faults for fault in ("overflows", "text of 20 px", "shrinks its figure"))
 
 

@@ -53,7 +53,8 @@ def _quotient(items: Items) -> Node:
             # Only a/2b is settled by custom. 1/2x and a/bc are not.
             is_plain = all(factor.data not in ("apply", "big") for factor in factors)
             if follows_number or is_spaced or factors[0].data != "number" or not is_plain:
-                raise ambiguous("a slash before a product", "Write `a/(bc)` or `(a/b)c`")
+                remedy = r"Write `a/(bc)` or `(a/b)c`, or use `\frac`"
+                raise ambiguous("a slash before a product", remedy)
         left = Tree(operation, [left, _product(factors)])
     return left
 

@@ -35,7 +35,7 @@ def program(label, answer):
 def verdicts(label, code, seed=0):
     names = {"np": np}
     exec(code, names)
-    return [judge(part, names, seed) for part in load(label).parts]
+    return (judge(part, names, seed) for part in load(label).parts)
 
 
 def results(part, seed):
@@ -50,14 +50,14 @@ def test_the_solution_and_other_right_answers_earn_all(label):
     others = [program(label, answer) for answer in ANSWERS[label]["right"].values()]
     assert others
     for code, seed in itertools.product([load(label).solution, *others], SEEDS):
-        found = verdicts(label, code, seed)
+        found = list(verdicts(label, code, seed))
         assert all(verdict.right for verdict in found), f"seed {seed}\n{code}\n{report(found)}"
 
 
 def test_typical_wrong_answers_are_caught(label):
     assert len(ANSWERS[label]["wrong"]) >= 2
     for (slip, answer), seed in itertools.product(ANSWERS[label]["wrong"].items(), SEEDS):
-        marks = [verdict.mark for verdict in verdicts(label, program(label, answer), seed)]
+        marks = (verdict.mark for verdict in verdicts(label, program(label, answer), seed))
         assert WRONG in marks, f"{slip}, on seed {seed}"
 
 

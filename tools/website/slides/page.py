@@ -21,7 +21,7 @@ INCLUSION = re.compile(r"!\[\]\(([\w-]+)\)")
 OPTION = re.compile(r"^\d\. (.+?)( ✓)?$", re.MULTILINE)
 SECTION_LINK = re.compile(r"\[([^\[\]]*)\]\(#[\w-]*\)")
 # A slide ends its own sentence, where the chapter's may go on.
-LAST_MARK = re.compile(r"[,.;](?=\s*(\\end\{aligned\}\s*)?\Z)")
+LAST_MARK = re.compile(r"[,.;](?=\s*(\\end\{\w+\}\s*)*\Z)")
 
 
 def render(text: str, chapter: Chapter) -> str:

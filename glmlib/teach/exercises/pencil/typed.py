@@ -51,9 +51,7 @@ ENCLOSURES = {
     r"\inv": ("(", ")^{-1}"),
 }
 # Print reads a/2b as a/(2b), and a calculator as (a/2)b.
-SLASH_BEFORE_PRODUCT = re.compile(
-    rf"/\s*[\d.]++\s*([A-Za-z(]|\\({'|'.join(f'{GREEK} {FUNCTIONS} {ACCENTS}'.split())})\b)"
-)
+SLASH_BEFORE_PRODUCT = re.compile(rf"/\s*[\d.]++\s*([A-Za-z(]|\\({'|'.join(NAMES)}|operatorname)\b)")
 LOGARITHM_BEFORE_PRODUCT = re.compile(r"\\(ln|log)\s*[\d.]++\s*[A-Za-z(]")
 SPACED_NUMBERS = re.compile(r"(?<![\d^_.])\d[\d.]*\s+\d+")  # LaTeX would print 1 2 as 12
 ROWS = re.compile(r"\s*[(\[]\s*([(\[].*[)\]])\s*[)\]]\s*")
@@ -171,7 +169,7 @@ def _closing_bracket(text: str, start: int) -> int:
 
 
 def _with_own_symbols(text: str, symbols: Collection[str]) -> str:
-    """Settle by the exercise's symbols what ε, Σ, ^(-T), w1 and G_ij mean."""
+    """Settle by the exercise's symbols what ε, Σ, xi, ^(-T), w1 and G_ij mean."""
     listed = " ".join(symbols)
     for usual, other in (*TWIN_LETTERS, *(pair[::-1] for pair in TWIN_LETTERS)):
         if usual in listed:
