@@ -2,37 +2,44 @@
 
 import argparse
 import inspect
-import secrets
+from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from glmlib.teach.exercises.definition import Exercise, load
+from glmlib.teach.exercises.homework import Homework, short_code
+from glmlib.teach.exercises.pencil import definition as pencil
+from glmlib.teach.exercises.pencil.own_numbers import varying_place
 from tools import words
 from tools.chapters import ChapterError, chapter_path, read
-from tools.notebooks.exercises import exercises
+from tools.notebooks.exercises import ExerciseCells, exercises
 from tools.notebooks.normal_form import METADATA
 from tools.notebooks.plain_copy import setup_note
 from tools.notebooks.plain_markdown import Converter, numbers
+from tools.teachers.grading import secret
+from tools.teachers.grading.release import FORMAT, hidden_test, student_source, typed_source
 
-WRITTEN_POINTS = {"routine": 1, "moderate": 2, "hard": 3}
-HIDDEN_SEEDS = 3  # for each part, so that memorised outputs earn nothing
+POINTS = {"routine": 2, "moderate": 4, "hard": 6}
+PRIVATE_GRADE = "moderate"  # unless the file has a GRADE
+TYPED_SHARE = 0.5  # of a pencil exercise's points; the rest is for the working
 CONFIG = """import os
 from pathlib import Path
 
 c = get_config()
 c.CourseDirectory.course_id = "glmlib"
-c.Execute.timeout = 10  # seconds for one cell, after which an endless loop earns nothing
+c.Execute.timeout = 30  # seconds for one cell, after which an endless loop earns nothing
 
-# The hidden tests of a private exercise read it from here, so that no student receives it.
+# Hidden tests read the secret and the private exercises from here, so no student receives them.
 os.environ["GLMLIB_PRIVATE"] = str(Path(__file__).resolve().parent / "private")
 """
 IMPORTS = "import numpy as np\n\nfrom glmlib.teach import exercises"
 
 
-def marked(cell: NotebookNode, name: str, points: int = 0, answer: bool = False) -> NotebookNode:
+def marked(cell: NotebookNode, name: str, points: float = 0, answer: bool = False) -> NotebookNode:
     """The cell with nbgrader's metadata. All but the student's answers are locked."""
     kind = {"grade": points > 0, "solution": answer, "locked": not answer, "task": False}
     score = {"points": points} if points else {}
@@ -40,15 +47,26 @@ def marked(cell: NotebookNode, name: str, points: int = 0, answer: bool = False)
     return cell
 
 
-def coding_cells(name: str, exercise: Exercise, private: bool = False) -> list[NotebookNode]:
+def unlocked(source: str, name: str) -> NotebookNode:
+    """A cell to fill in. As one of nbgrader's answers, it would be released empty."""
+    return new_code_cell(source, metadata={"glmlib": {"id": name}})
+
+
+def graded_cell(name: str, points: float, visible: str, hidden: str) -> NotebookNode:
+    source = f"{visible}\n### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS"
+    return marked(new_code_cell(source), name, points)
+
+
+def coding_cells(
+    name: str, exercise: Exercise, points: float, private: bool = False
+) -> list[NotebookNode]:
     source = "\n\n\n".join(
         f"{head}    ### BEGIN SOLUTION\n{body}\n    ### END SOLUTION"
         for head, body in exercise.heads_and_bodies
     )
     cells = [marked(new_code_cell(source), f"{name}-answer", answer=True)]
+    share = points / len(exercise.parts)
     for k, part in enumerate(exercise.parts, 1):
-        # Seed 0 is the one that the student sees.
-        seeds = [1 + secrets.randbelow(2**32) for _ in range(HIDDEN_SEEDS)]
         if private:
             visible = f"# {words.TESTED_LATER}"
             file = f'pathlib.Path(os.environ["GLMLIB_PRIVATE"], "{name}.py")'
@@ -56,46 +74,75 @@ def coding_cells(name: str, exercise: Exercise, private: bool = False) -> list[N
         else:
             visible = f'exercises.grade("{name}", {k}, globals())'
             find = f'exercise = "{name}"'
-        hidden = f"for seed in {seeds}:\n    exercises.grade(exercise, {k}, globals(), seed)"
-        source = (
-            f"# {part.function.__name__}, {part.title}\n{visible}\n"
-            f"### BEGIN HIDDEN TESTS\n{find}\n{hidden}\n### END HIDDEN TESTS"
-        )
-        cells.append(marked(new_code_cell(source), f"{name}-part-{k}", points=1))
+        visible = f"# {part.function.__name__}, {part.title}\n{visible}"
+        cells.append(graded_cell(f"{name}-part-{k}", share, visible, f"{find}\n{hidden_test(k)}"))
     return cells
 
 
-def assignment(title: str, cells: list[NotebookNode]) -> NotebookNode:
+def typed_cells(label: str, own: Collection[str], points: float) -> list[NotebookNode]:
+    blanks = pencil.load(label)
+    cells = [unlocked(typed_source(label, own, {}), f"{label}-typed")]
+    for name, blank in blanks.items():
+        visible = f"# {blank.title}\n# {words.TESTED_LATER}"
+        hidden = f'homework.grade("{label}", "{name}")'
+        cells.append(graded_cell(f"{label}-blank-{name}", points / len(blanks), visible, hidden))
+    return cells
+
+
+def homework_settings(labels: list[str], course: str) -> dict[str, Any]:
+    """The arguments of the assignment's `Homework`, or nothing if no answer is typed."""
+    if not labels:
+        return {}
+    own: dict[str, dict[str, int]] = {}
+    for label in labels:
+        for name, blank in pencil.load(label).items():
+            if (place := varying_place(blank)) is not None:
+                own.setdefault(label, {})[name] = place
+    made = Homework(course, own)
+    return {"version": made.version, "course": course, "sample": made.drawn_sample(), "own": own}
+
+
+def assignment(title: str, cells: list[NotebookNode], homework: dict[str, Any]) -> NotebookNode:
     opening = new_markdown_cell(f"# {title}\n\n{setup_note()}\n\n{words.ASSIGNMENT_INSTRUCTIONS}")
-    start = [marked(opening, "opening"), marked(new_code_cell(IMPORTS), "imports")]
-    return new_notebook(cells=[*start, *cells], metadata=nbformat.from_dict(METADATA))
+    start, imports = [marked(opening, "opening")], IMPORTS
+    if homework:
+        start.append(unlocked(student_source(""), "student"))
+        arguments = "".join(f"    {key}={each!r},\n" for key, each in homework.items())
+        imports += f"\nfrom {Homework.__module__} import Homework\n\n"
+        imports += f"homework = Homework(\n{arguments})"
+    start.append(marked(new_code_cell(imports), "imports"))
+    metadata = METADATA | {"glmlib": {"version": FORMAT, "homework": homework}}
+    return new_notebook(cells=[*start, *cells], metadata=nbformat.from_dict(metadata))
 
 
-def from_chapter(path: Path) -> NotebookNode:
+def from_chapter(path: Path, course: str = "") -> NotebookNode:
+    """``course`` is the course's public code."""
     chapter = read(path)
     number = int(path.name[:2])
     try:
-        cells = exercise_cells(chapter, number)
+        converter = Converter(numbers(chapter, number))
+        found = exercises(chapter)
+        homework = homework_settings([each.label for each in found if each.blanks], course)
+        own = homework.get("own", {})
+        cells = [c for each in found for c in exercise_cells(each, converter, own)]
     except ChapterError as error:
         raise ChapterError(f"in {path.name}:\n{error}") from None
     title = chapter.cells[0].source.splitlines()[0].removeprefix("# ")
-    return assignment(words.ASSIGNMENT_TITLE.format(number=number, title=title), cells)
+    return assignment(words.ASSIGNMENT_TITLE.format(number=number, title=title), cells, homework)
 
 
-def exercise_cells(chapter: NotebookNode, number: int) -> list[NotebookNode]:
-    converter = Converter(numbers(chapter, number))
-    cells = []
-    for exercise in exercises(chapter):
-        statement = new_markdown_cell(converter.convert(exercise.statement.source))
-        cells.append(marked(statement, exercise.label))
-        if exercise.stub:
-            cells += coding_cells(exercise.label, load(exercise.label))
-        else:
-            # The marker reads the book's solution here. nbgrader empties the student's copy.
-            model = new_markdown_cell(converter.convert(exercise.solution[0].source))
-            points = WRITTEN_POINTS[exercise.grade]
-            cells.append(marked(model, f"{exercise.label}-answer", points, answer=True))
-    return cells
+def exercise_cells(
+    exercise: ExerciseCells, converter: Converter, own: dict[str, dict[str, int]]
+) -> list[NotebookNode]:
+    label, points = exercise.label, POINTS[exercise.grade]
+    statement = marked(new_markdown_cell(converter.convert(exercise.statement.source)), label)
+    if exercise.stub:
+        return [statement, *coding_cells(label, load(label), points)]
+    typed_points = points * TYPED_SHARE if exercise.blanks else 0
+    typed = typed_cells(label, own.get(label, {}), typed_points) if exercise.blanks else []
+    # The marker reads the book's solution here. nbgrader empties the student's copy.
+    model = new_markdown_cell(converter.convert(exercise.solution[0].source))
+    return [statement, marked(model, f"{label}-answer", points - typed_points, answer=True), *typed]
 
 
 def from_private(path: Path) -> NotebookNode:
@@ -103,8 +150,11 @@ def from_private(path: Path) -> NotebookNode:
     text = inspect.getdoc(exercise.module)
     if not text:
         raise ValueError(f"{path} needs a docstring: it is the statement that students read.")
-    cells = coding_cells(path.stem, exercise, private=True)
-    return assignment(path.stem, [marked(new_markdown_cell(text), "statement"), *cells])
+    grade = getattr(exercise.module, "GRADE", PRIVATE_GRADE)
+    if grade not in list(POINTS):
+        raise ValueError(f"{path} has the GRADE {grade!r}. Give one of: {', '.join(POINTS)}.")
+    cells = coding_cells(path.stem, exercise, POINTS[grade], private=True)
+    return assignment(path.stem, [marked(new_markdown_cell(text), "statement"), *cells], {})
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -114,7 +164,8 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--private", nargs="+", type=Path, default=[], metavar="FILE.py")
     options = parser.parse_args(arguments)
     try:
-        written = {path.stem: from_chapter(path) for path in options.chapters}
+        key = secret.stored_or_new(options.folder)
+        written = {path.stem: from_chapter(path, short_code(key)) for path in options.chapters}
         written |= {path.stem: from_private(path) for path in options.private}
     except (OSError, ValueError) as error:
         parser.error(str(error))
@@ -128,8 +179,8 @@ def main(arguments: list[str] | None = None) -> None:
     for name, notebook in written.items():
         (source / name).mkdir(parents=True)
         nbformat.write(notebook, source / name / f"{name}.ipynb")
+    secret.keep(options.folder, key)
     for path in options.private:
-        (options.folder / "private").mkdir(exist_ok=True)
         (options.folder / "private" / path.name).write_bytes(path.read_bytes())
     if not config.exists():
         config.write_text(CONFIG, "utf-8")
