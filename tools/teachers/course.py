@@ -122,6 +122,8 @@ def from_chapter(path: Path, course: str = "") -> NotebookNode:
     try:
         converter = Converter(numbers(chapter, number))
         found = exercises(chapter)
+        if not found:
+            raise ChapterError("It has no exercises, so there is nothing to mark.")
         homework = homework_settings([each.label for each in found if each.blanks], course)
         own = homework.get("own", {})
         cells = [c for each in found for c in exercise_cells(each, converter, own)]

@@ -39,7 +39,7 @@ def test_an_edition_changes_the_words_and_keeps_the_structure(tmp_path, monkeypa
     sources = [cell.source for cell in handout(path).cells]
     assert sources[3:6] == ["**图** 直线。", "## 习题", "### 习题 1.1: 求和 · 难\n\n相加。"]
     assert "SECRET" not in "".join(sources)
-    assert from_chapter(path).cells[-1].metadata.nbgrader.points == 3
+    assert from_chapter(path).cells[-1].metadata.nbgrader.points == 6
 
 
 def test_the_option_decides_the_grade_and_the_title_follows():
