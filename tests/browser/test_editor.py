@@ -117,8 +117,9 @@ def test_an_endless_loop_can_be_stopped_and_what_it_printed_stays(editor):
 
 def test_lines_are_numbered_and_a_wrapped_one_keeps_its_indentation(editor):
     editor.write("def f():\n    if 1:\n        return " + " + ".join(["name"] * 20))
-    expect(editor.box.locator(".cm-gutterElement:visible")).to_have_text(["1", "2", "3"])
-    starts = editor.text.locator(".cm-line").last.evaluate("""(line) => {
+    expect(lines := editor.text.locator(".cm-line")).to_have_count(3)
+    assert '"3"' in lines.last.evaluate("(line) => getComputedStyle(line, '::before').content")
+    starts = lines.last.evaluate("""(line) => {
         const names = [...line.querySelectorAll(".tok-variableName")];
         const start = line.querySelector(".tok-keyword").getBoundingClientRect();
         const boxes = names.map((name) => name.getBoundingClientRect());

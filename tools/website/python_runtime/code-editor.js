@@ -3,7 +3,7 @@ import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { EditorState } from "@codemirror/state";
-import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { Decoration, EditorView, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 const INDENT = "    ";
@@ -11,11 +11,12 @@ const HANG = 2; // columns by which the rest of a wrapped line stands in from it
 const DEEPEST_HANG = 18; // columns, so that a deep line keeps room on a phone
 
 // A long line wraps, so that a phone shows it whole, and it keeps its indentation.
-const hangingLines = EditorView.decorations.compute(["doc"], ({ doc }) => {
+// Each line carries its own number, since CodeMirror's gutter jumps when it first comes into view.
+const numberedLines = EditorView.decorations.compute(["doc"], ({ doc }) => {
   const lines = Array.from({ length: doc.lines }, (_, k) => doc.line(k + 1));
-  return Decoration.set(lines.map(({ from, text }) => {
+  return Decoration.set(lines.map(({ from, number, text }) => {
     const columns = Math.min(text.match(/^ */)[0].length + HANG, DEEPEST_HANG);
-    return Decoration.line({ attributes: { style: `--hang: ${columns}ch` } }).range(from);
+    return Decoration.line({ attributes: { style: `--hang: ${columns}ch`, "data-number": number } }).range(from);
   }));
 });
 
@@ -31,10 +32,9 @@ export class CodeEditor {
       return true;
     };
     this.#extensions = [
-      lineNumbers(),
       history(),
       EditorView.lineWrapping,
-      hangingLines,
+      numberedLines,
       pythonLanguage,
       indentUnit.of(INDENT),
       indentOnInput(),

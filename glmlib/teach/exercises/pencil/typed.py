@@ -51,7 +51,9 @@ ENCLOSURES = {
     r"\inv": ("(", ")^{-1}"),
 }
 # Print reads a/2b as a/(2b), and a calculator as (a/2)b.
-SLASH_BEFORE_PRODUCT = re.compile(rf"/\s*[\d.]++\s*([A-Za-z(]|\\({'|'.join(NAMES)}|operatorname)\b)")
+SLASH_BEFORE_PRODUCT = re.compile(
+    rf"/\s*[\d.]++\s*([A-Za-z(]|\\({'|'.join(NAMES)}|operatorname)\b)"
+)
 LOGARITHM_BEFORE_PRODUCT = re.compile(r"\\(ln|log)\s*[\d.]++\s*[A-Za-z(]")
 SPACED_NUMBERS = re.compile(r"(?<![\d^_.])\d[\d.]*\s+\d+")  # LaTeX would print 1 2 as 12
 ROWS = re.compile(r"\s*[(\[]\s*([(\[].*[)\]])\s*[)\]]\s*")
