@@ -95,7 +95,7 @@ def test_in_jupyter_a_check_follows_a_rename(tmp_path, ask):
     save(tmp_path / "old.ipynb", "a = 2")
     client = BlockingKernelClient()
     client.load_connection_file(tmp_path / ".runtime" / f"kernel-{session['kernel']['id']}.json")
-    client.start_channels()
+    client.start_channels(hb=False)  # a slow start would miss a heartbeat, and be taken for death
     try:
         client.wait_for_ready(PATIENCE)
         reply = client.execute(CHECK, reply=True, timeout=PATIENCE)

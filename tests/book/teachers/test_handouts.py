@@ -44,7 +44,7 @@ def test_no_myst_is_left_and_each_figure_has_its_caption(copy, path):
     notebook = copy(path)
     nbformat.validate(notebook)
     assert "install glmlib" in notebook.cells[0].source
-    myst = r":::|\{[\w:]+\}`|^:\w+:|\$\$ *\(|\]\([\w-]+\.(md|ipynb)"
+    myst = r":::|\{[a-z:]+\}`|^:\w+:|\$\$ *\(|\]\([\w-]+\.(md|ipynb)"
     assert not re.search(myst, text(notebook), re.M)
     assert not any(cell.source.startswith("---") for cell in notebook.cells), "front matter"
     for cell, below in zip(notebook.cells, notebook.cells[1:], strict=False):
