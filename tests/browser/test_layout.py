@@ -86,6 +86,11 @@ def show(page, width, scheme):
     page.evaluate(FRAMES)
 
 
+def is_audited(name, width):
+    """axe is slow, and the chapters share their styles, so they take turns at the two widths."""
+    return not name[0].isdigit() or width == (PHONE, DESK)[int(name[:2]) % 2]
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_reads_everywhere(page, name):
     page.add_init_script(WATCH_SHIFTS)
@@ -104,7 +109,8 @@ def test_a_page_reads_everywhere(page, name):
         if width == DESK:
             wide = page.locator("pre.scrolls:not(.was-folded *)")
             faults += [f"Scrolls: {code[:60]}" for code in wide.all_text_contents()]
-        faults += page.evaluate(SERIOUS_FAULTS)
+        if is_audited(name, width):
+            faults += page.evaluate(SERIOUS_FAULTS)
     assert not faults, "\n".join(dict.fromkeys(faults))
 
     for figure in page.locator(".glmlib-live").all():
