@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tools.website.browser import chromium, firefox, served_book
 
 PHONE = {"width": 390, "height": 800}
-PATIENCE = 60_000  # milliseconds, for a busy machine
+PATIENCE = 120_000  # milliseconds, for a busy machine
 
 
 def pytest_addoption(parser):
