@@ -71,12 +71,7 @@ class Homework:
     def answer(self, label: str, student: str, /, **typed: str) -> None:
         """Show the student's numbers, and typeset each answer. This gives no verdict."""
         self.verify()
-        blanks = load(label)
-        for name, text in typed.items():
-            if name not in blanks:
-                raise TypeError(f"{label} has no blank named {name}. It has: {', '.join(blanks)}.")
-            if not isinstance(text, str):
-                raise TypeError(f'Put the answer between quotation marks, as in {name}=r"1/2".')
+        blanks = marking.blanks_for(label, typed)
         self.handed_in[label] = student, typed
         numbers = self.numbers(label, student)
         if numbers:
@@ -114,7 +109,7 @@ def _show_as_read(blank: Blank, typed: str) -> None:
         say(f"{blank.title}: nothing is typed yet.")
         return
     try:
-        if not typed.replace("\n", "").isprintable() and typed.isascii():
+        if marking.has_misread_backslash(typed):
             raise Refused(f'Python has misread a backslash. Write an r first: {blank.name}=r"…"')
         latex = marking.read(blank, typed)
         with suppress(ArithmeticError):  # that would be a verdict

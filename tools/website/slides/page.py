@@ -25,8 +25,9 @@ LAST_MARK = re.compile(r"[,.;](?=\s*(\\end\{\w+\}\s*)*\Z)")
 
 
 def render(text: str, chapter: Chapter) -> str:
+    deck = source.slides(text)
     sections = []
-    for number, lecture in enumerate(source.lectures(source.slides(text))):
+    for number, lecture in enumerate(source.lectures(deck)):
         if number:
             stop = f'<div class="page"><h2>{words.STOP_HERE}</h2></div>'
             sections.append(f'<section class="opening">{stop}</section>')
@@ -38,8 +39,7 @@ def render(text: str, chapter: Chapter) -> str:
                 raise DeckError(f"line {slide.line}: {error}") from None
             minute += slide.minutes
     template = (files(__package__) / "deck.html").read_text("utf-8")
-    title = source.slides(text)[0].title
-    return Template(template, autoescape=True).render(title=title, sections=sections)
+    return Template(template, autoescape=True).render(title=deck[0].title, sections=sections)
 
 
 def _section(slide: Slide, chapter: Chapter, minute: int) -> str:

@@ -43,15 +43,27 @@ def _letters(name: str) -> str:
     return re.sub(r"\\(text|mathrm|operatorname|times)|[\\{}()\[\]_^*\s]", "", name)
 
 
-def mark_all(label: str, typed: Mapping[str, str]) -> list[Marked]:
-    """Mark each blank of an exercise. ``typed`` has the answers by the blanks' names."""
+def blanks_for(label: str, typed: Mapping[str, str]) -> dict[str, Blank]:
+    """The exercise's blanks. Raises a TypeError unless ``typed`` has texts by their names."""
     blanks = load(label)
     for name, text in typed.items():
         if name not in blanks:
             raise TypeError(f"{label} has no blank named {name}. It has: {', '.join(blanks)}.")
         if not isinstance(text, str):
             raise TypeError(f'Put the answer between quotation marks, as in {name}=r"1/2".')
-        if not text.replace("\n", "").isprintable() and text.isascii():
+    return blanks
+
+
+def has_misread_backslash(text: str) -> bool:
+    """Without an r before it, Python turns the start of `\\frac` into a control character."""
+    return not text.replace("\n", "").isprintable() and text.isascii()
+
+
+def mark_all(label: str, typed: Mapping[str, str]) -> list[Marked]:
+    """Mark each blank of an exercise. ``typed`` has the answers by the blanks' names."""
+    blanks = blanks_for(label, typed)
+    for name, text in typed.items():
+        if has_misread_backslash(text):
             raise ValueError(f'Python has misread a backslash. Write an r first: {name}=r"…".')
     return [mark(blank, typed.get(name, "")) for name, blank in blanks.items()]
 
