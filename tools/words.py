@@ -1,7 +1,14 @@
-"""The words that the tools put before readers. An edition in another language changes this file.
+"""The words that the tools put before readers. `gettext` gives them in the current language.
 
 No program decides anything by these words. A name in braces is filled in.
 """
+
+from tools.translation import catalogues
+
+
+def gettext(message: str) -> str:
+    return catalogues.in_current_language(catalogues.TOOLS, catalogues.Passage(message))
+
 
 # Written into the chapters by `python -m tools.execute`.
 GRADES = {"routine": "routine", "moderate": "moderate", "hard": "hard"}

@@ -10,6 +10,7 @@ from tools import words
 from tools.chapters import ChapterError
 from tools.notebooks import myst
 from tools.notebooks.cells import EXERCISES_HEADING, blanks_label, is_for_student, stub_label, tags
+from tools.words import gettext
 
 GRADES = ("routine", "moderate", "hard")  # as in the option `:class: grade-hard`
 GRADE_SEPARATOR = " · "  # in a title, before the word for the grade
@@ -82,7 +83,7 @@ def write_grade_in_title(exercise: ExerciseCells) -> None:
     opening, newline, rest = exercise.statement.source.strip().partition("\n")
     title = opening.rsplit(GRADE_SEPARATOR, maxsplit=1)[0].rstrip()
     exercise.statement.source = (
-        title + GRADE_SEPARATOR + words.GRADES[exercise.grade] + newline + rest
+        title + GRADE_SEPARATOR + gettext(words.GRADES[exercise.grade]) + newline + rest
     )
 
 

@@ -13,12 +13,17 @@ from tools.chapters import read
 from tools.notebooks.cells import CAPTION, is_for_student, tags
 from tools.notebooks.normal_form import normalise
 from tools.notebooks.plain_markdown import Converter, numbers, repository
+from tools.words import gettext
 
 
 def setup_note() -> str:
     url = repository()
-    install = words.INSTALL_FROM_URL.format(url=url) if url else words.INSTALL_FROM_FOLDER
-    return words.SETUP.format(install=install)
+    install = (
+        gettext(words.INSTALL_FROM_URL).format(url=url)
+        if url
+        else gettext(words.INSTALL_FROM_FOLDER)
+    )
+    return gettext(words.SETUP).format(install=install)
 
 
 def plain_copy(
@@ -49,12 +54,14 @@ def plain_copy(
 def _fold_in_colab(cell: NotebookNode) -> None:
     """Give the cell a title, which is also the one line that JupyterLab shows of a folded cell."""
     titles = {
-        "solution": words.FOLDED_SOLUTION,  # first, since its comment could give the answer away
-        "imports": words.FOLDED_IMPORTS,
-        "check": _opening_sentence(cell.source) or words.FOLDED_CHECK,
-        "hide-input": words.FOLDED_DRAWING,
+        "solution": gettext(
+            words.FOLDED_SOLUTION
+        ),  # first, since its comment could give the answer away
+        "imports": gettext(words.FOLDED_IMPORTS),
+        "check": _opening_sentence(cell.source) or gettext(words.FOLDED_CHECK),
+        "hide-input": gettext(words.FOLDED_DRAWING),
     }
-    title = next((titles[tag] for tag in titles if tag in tags(cell)), words.FOLDED_CODE)
+    title = next((titles[tag] for tag in titles if tag in tags(cell)), gettext(words.FOLDED_CODE))
     code = cell.source.removeprefix(f"# {title}.\n")  # so as not to say it twice
     cell.source = f"# @title {title}\n{code}"
     cell.metadata.cellView = "form"

@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 from tools import words
 from tools.chapters import ChapterError
 from tools.notebooks import myst
+from tools.words import gettext
 
 REFERENCE_ROLES = ("eq", "ref", "prf:ref")
 OWN_WORDS = re.compile(r"(.+?)\s*<[^<>]+>", re.DOTALL)  # as in {ref}`these words <label>`
@@ -42,7 +43,7 @@ def numbers(chapter: NotebookNode, number: int) -> dict[str, str]:
 
 
 def _kind_name(box: myst.Box) -> str:
-    return words.BOXES.get(box.kind, box.kind.removeprefix("prf:").title())
+    return gettext(words.BOXES.get(box.kind, box.kind.removeprefix("prf:").title()))
 
 
 @dataclass
@@ -73,19 +74,19 @@ class Converter:
             gap = (
                 "\n\n" if body.startswith((RULE, "<details>")) else " "
             )  # a box needs its own line
-            return f"{words.PROOF}{gap}{body}\n\n∎"
+            return f"{gettext(words.PROOF)}{gap}{body}\n\n∎"
         if box.kind == "exercise":
             return f"### {title}\n\n{body}"
         return f"{RULE}\n\n**{title}**\n\n{body}\n\n{RULE}"
 
     def _title(self, box: myst.Box) -> str:
         if box.kind == "solution":
-            return words.SOLUTION_TO.format(exercise=self._name(box.title))
+            return gettext(words.SOLUTION_TO).format(exercise=self._name(box.title))
         title = self._prose(box.title)
         if not box.label:
             return title or _kind_name(box)
         name = self._name(box.label)
-        return words.BOX_TITLE.format(name=name, title=title) if title else name
+        return gettext(words.BOX_TITLE).format(name=name, title=title) if title else name
 
     def _display(self, display: myst.Display) -> str:
         """The label stays in a comment, where `check.printed` finds it."""

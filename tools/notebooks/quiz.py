@@ -9,6 +9,7 @@ from tools import words
 from tools.chapters import ChapterError
 from tools.notebooks import myst
 from tools.notebooks.cells import QUIZ, tags
+from tools.words import gettext
 
 RIGHT, WRONG = "✓", "✗"  # each reason starts with one of these
 ITEM = re.compile(r"^\d\. (.+)$", re.MULTILINE)
@@ -61,6 +62,6 @@ def number_questions(chapter: NotebookNode) -> None:
     for number, cell in enumerate(cells, 1):
         question(cell)  # which refuses any other markup
         before, outer, middle, inner, after = TITLE.split(cell.source)
-        outer += f" {words.QUESTION.format(number=number)}"
-        inner += f" {words.QUESTION_ANSWER}"
+        outer += f" {gettext(words.QUESTION).format(number=number)}"
+        inner += f" {gettext(words.QUESTION_ANSWER)}"
         cell.source = before + outer + middle + inner + after

@@ -12,6 +12,7 @@ from tools.notebooks.cell_ids import derived_id
 from tools.notebooks.cells import CAPTION, FOLD, blanks_label, stub_label, tags
 from tools.notebooks.exercises import exercises, is_solution, split, write_grade_in_title
 from tools.notebooks.quiz import number_questions
+from tools.words import gettext
 
 
 def regenerate(chapter: NotebookNode) -> None:
@@ -59,8 +60,8 @@ def _caption_cell(figure: NotebookNode) -> NotebookNode | None:
     caption = figure.metadata.get("mystnb", {}).get("figure", {}).get("caption")
     if not caption:
         return None
-    text = words.CAPTION.format(caption=caption)
+    text = gettext(words.CAPTION).format(caption=caption)
     if "solution" not in tags(figure):
         return new_markdown_cell(text, metadata={"tags": [CAPTION, "remove-cell"]})
-    folded = f":::{{admonition}} {words.SOLUTION_CAPTION}\n:class: dropdown\n\n{text}\n:::"
+    folded = f":::{{admonition}} {gettext(words.SOLUTION_CAPTION)}\n:class: dropdown\n\n{text}\n:::"
     return new_markdown_cell(folded, metadata={"tags": [CAPTION, "solution", "remove-cell"]})

@@ -22,6 +22,7 @@ from tools.notebooks.plain_copy import setup_note
 from tools.notebooks.plain_markdown import Converter, numbers
 from tools.teachers.grading import secret
 from tools.teachers.grading.release import FORMAT, hidden_test, student_source, typed_source
+from tools.words import gettext
 
 POINTS = {"routine": 2, "moderate": 4, "hard": 6}
 PRIVATE_GRADE = "moderate"  # unless the file has a GRADE
@@ -68,7 +69,7 @@ def coding_cells(
     share = points / len(exercise.parts)
     for k, part in enumerate(exercise.parts, 1):
         if private:
-            visible = f"# {words.TESTED_LATER}"
+            visible = f"# {gettext(words.TESTED_LATER)}"
             file = f'pathlib.Path(os.environ["GLMLIB_PRIVATE"], "{name}.py")'
             find = f"import os, pathlib\nexercise = {file}"
         else:
@@ -83,7 +84,7 @@ def typed_cells(label: str, own: Collection[str], points: float) -> list[Noteboo
     blanks = pencil.load(label)
     cells = [unlocked(typed_source(label, own, {}), f"{label}-typed")]
     for name, blank in blanks.items():
-        visible = f"# {blank.title}\n# {words.TESTED_LATER}"
+        visible = f"# {blank.title}\n# {gettext(words.TESTED_LATER)}"
         hidden = f'homework.grade("{label}", "{name}")'
         cells.append(graded_cell(f"{label}-blank-{name}", points / len(blanks), visible, hidden))
     return cells
@@ -103,7 +104,9 @@ def homework_settings(labels: list[str], course: str) -> dict[str, Any]:
 
 
 def assignment(title: str, cells: list[NotebookNode], homework: dict[str, Any]) -> NotebookNode:
-    opening = new_markdown_cell(f"# {title}\n\n{setup_note()}\n\n{words.ASSIGNMENT_INSTRUCTIONS}")
+    opening = new_markdown_cell(
+        f"# {title}\n\n{setup_note()}\n\n{gettext(words.ASSIGNMENT_INSTRUCTIONS)}"
+    )
     start, imports = [marked(opening, "opening")], IMPORTS
     if homework:
         start.append(unlocked(student_source(""), "student"))
@@ -130,7 +133,9 @@ def from_chapter(path: Path, course: str = "") -> NotebookNode:
     except ChapterError as error:
         raise ChapterError(f"in {path.name}:\n{error}") from None
     title = chapter.cells[0].source.splitlines()[0].removeprefix("# ")
-    return assignment(words.ASSIGNMENT_TITLE.format(number=number, title=title), cells, homework)
+    return assignment(
+        gettext(words.ASSIGNMENT_TITLE).format(number=number, title=title), cells, homework
+    )
 
 
 def exercise_cells(

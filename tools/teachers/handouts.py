@@ -14,6 +14,7 @@ from tools.chapters import CHAPTERS, ROOT, ChapterError, chapter_path, read
 from tools.notebooks.cell_ids import derived_id
 from tools.notebooks.exercises import exercises, split
 from tools.notebooks.plain_copy import plain_copy
+from tools.words import gettext
 
 LINKED_PAGES = ["notation.md", "glossary.md", "references.md"]
 
@@ -30,8 +31,8 @@ def handout(path: Path, beside: Collection[str] = ()) -> NotebookNode:
 
 def _room_to_work(statement: NotebookNode) -> list[NotebookNode]:
     return [
-        new_markdown_cell(words.YOUR_ANSWER, id=derived_id(statement, "answer")),
-        new_code_cell(f"# {words.YOUR_CODE}", id=derived_id(statement, "code")),
+        new_markdown_cell(gettext(words.YOUR_ANSWER), id=derived_id(statement, "answer")),
+        new_code_cell(f"# {gettext(words.YOUR_CODE)}", id=derived_id(statement, "code")),
     ]
 
 

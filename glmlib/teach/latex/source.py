@@ -12,6 +12,9 @@ DISPLAY = re.compile(r"\$\$((?:(?!\$\$).)*)\$\$(?:[ \t]*\(([\w-]+)\))?", re.DOTA
 PLAIN_ENDING = re.compile(r"\\tag\{[^{}]*\} % \(([\w-]+)\)\s*\$\$")
 NOT_RUN = "not run:"
 QUOTED = "quoted:"
+# A translated display lists its words with their English: % words: {若 } = {if }
+WORDS = "words:"
+WORD_PAIR = re.compile(r"(\{[^{}]*\}) = (\{[^{}]*\})")
 
 
 class Equation(NamedTuple):
@@ -25,7 +28,15 @@ class Equation(NamedTuple):
 
     @property
     def name(self) -> str:
-        return next((text for text in self.comments if not text.startswith((NOT_RUN, QUOTED))), "")
+        notes = NOT_RUN, QUOTED, WORDS
+        return next((text for text in self.comments if not text.startswith(notes)), "")
+
+    def in_english(self) -> Equation:
+        """With the words that the grammar and the check's symbols have."""
+        latex = self.latex
+        for printed, english in WORD_PAIR.findall(self._after(WORDS)):
+            latex = latex.replace(rf"\text{printed}", rf"\text{english}")
+        return Equation(latex)
 
     @property
     def excuse(self) -> str:
@@ -65,4 +76,4 @@ def find(label: str) -> Equation:
 def _labelled(path: Path, label: str) -> list[Equation]:
     texts = (PLAIN_ENDING.sub(r"$$ (\1)", text) for text in sources(path, "markdown"))
     displays = (display for text in texts if label in text for display in DISPLAY.findall(text))
-    return [Equation(latex.strip()) for latex, name in displays if name == label]
+    return [Equation(latex.strip()).in_english() for latex, name in displays if name == label]

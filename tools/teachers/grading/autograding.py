@@ -27,6 +27,7 @@ from tools.teachers.grading.release import (
     without_written_seeds,
 )
 from tools.teachers.grading.results import Result
+from tools.words import gettext
 
 RECOVERED = "recovered"  # the clean notebooks. `submitted` may hold the originals
 OPTIONS = [
@@ -82,7 +83,7 @@ class Autograder:
     def collect(self, result: Result) -> None:
         result.notebook = self._marked(result)
         if not result.notebook:
-            result.failure = words.KERNEL_DIED
+            result.failure = gettext(words.KERNEL_DIED)
             return
         with self._gradebook() as gradebook:
             marked = self._submission(gradebook, result)
@@ -96,7 +97,7 @@ class Autograder:
             if any(output.get("ename") == TIMEOUT_ERROR for output in cell.get("outputs", []))
         ]
         if stopped:
-            result.notes.append(words.TIMED_OUT.format(exercises=self._titles(stopped)))
+            result.notes.append(gettext(words.TIMED_OUT).format(exercises=self._titles(stopped)))
 
     def _note_changes(self, result: Result, earlier: NotebookNode, now: NotebookNode) -> None:
         before = {name_of(cell): cell.source for cell in earlier.cells}
@@ -107,7 +108,7 @@ class Autograder:
                 stale = [g.name for g in grades if g.name in changed and g.manual_score is not None]
             if stale:
                 result.notes.append(
-                    words.CHANGED_SINCE_MARKED.format(exercises=self._titles(stale))
+                    gettext(words.CHANGED_SINCE_MARKED).format(exercises=self._titles(stale))
                 )
 
     def _titles(self, names: list[str]) -> str:

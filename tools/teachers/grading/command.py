@@ -17,6 +17,7 @@ from tools.teachers.grading.release import Release, released
 from tools.teachers.grading.results import Result
 from tools.teachers.grading.sheet import write_sheet
 from tools.teachers.grading.submissions import submissions
+from tools.words import gettext
 
 WRITTEN_FOLDERS = "recovered", "autograded", "marks", "private"  # in the course
 
@@ -40,7 +41,7 @@ def grade(course: Path, assignment: str, folder: Path, again: bool = False) -> l
             continue
         result.student = answers.student
         if answers.uses_own_numbers and not identity(answers.student):
-            result.notes.append(words.NO_STUDENT)
+            result.notes.append(gettext(words.NO_STUDENT))
         autograder.add(result, clean_notebook(answers, release), again)
     note_shared_identities(results)
     output = course / "marks" / assignment
@@ -90,7 +91,7 @@ def note_shared_identities(results: list[Result]) -> None:
     for group in groups.values():
         for result in group:
             if others := ", ".join(_called(each) for each in group if each is not result):
-                result.notes.append(words.SAME_STUDENT.format(others=others))
+                result.notes.append(gettext(words.SAME_STUDENT).format(others=others))
 
 
 def _called(result: Result) -> str:

@@ -10,6 +10,7 @@ from glmlib.teach.failure import CheckFailed
 from tools import words
 from tools.teachers.grading.release import Release, is_answer, label_of, name_of, points
 from tools.teachers.grading.results import Result
+from tools.words import gettext
 
 TIMEOUT_ERROR = "CellTimeoutError"  # nbgrader's name for it
 HEAD = """<!doctype html>
@@ -29,12 +30,12 @@ def page(result: Result, assignment: str, release: Release) -> str:
 
 def _pieces(result: Result, release: Release) -> Iterator[tuple[str, str]]:
     if not result.notebook:
-        yield "p", f"{words.NO_MARK} {result.failure}"
+        yield "p", f"{gettext(words.NO_MARK)} {result.failure}"
         return
-    yield "p", words.SCORE.format(score=result.score(), most=sum(release.most.values()))
+    yield "p", gettext(words.SCORE).format(score=result.score(), most=sum(release.most.values()))
     for label, most in release.most.items():
         yield "h2", release.title(label)
-        yield "p", words.SCORE.format(score=result.score(label), most=most)
+        yield "p", gettext(words.SCORE).format(score=result.score(label), most=most)
         for cell in result.notebook.cells:
             name = name_of(cell)
             if label_of(name) != label:
@@ -43,9 +44,9 @@ def _pieces(result: Result, release: Release) -> Iterator[tuple[str, str]]:
                 yield "pre", cell.source if cell.source != release.cells[name].source else ""
             yield "pre", "\n".join(dict.fromkeys(_outputs(cell)))
             if result.scores.get(name, 0) is None:
-                yield "p", words.NOT_YET_MARKED
+                yield "p", gettext(words.NOT_YET_MARKED)
             if comment := result.comments.get(name):
-                yield "p", words.MARKER_COMMENT.format(comment=comment)
+                yield "p", gettext(words.MARKER_COMMENT).format(comment=comment)
 
 
 def _outputs(cell: NotebookNode) -> Iterator[str]:
@@ -55,7 +56,7 @@ def _outputs(cell: NotebookNode) -> Iterator[str]:
             case {"text": text} if is_test:
                 yield text.rstrip()
             case {"ename": name} if name in (TIMEOUT_ERROR, KeyboardInterrupt.__name__):
-                yield f"{WRONG} {words.TIME_LIMIT}"
+                yield f"{WRONG} {gettext(words.TIME_LIMIT)}"
             case {"ename": CheckFailed.__name__, "evalue": text}:
                 yield f"{WRONG} {text}"
             case {"ename": "NotImplementedError"} if not is_test:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from tools import words
 from tools.teachers.grading.release import name_of
+from tools.words import gettext
 
 MOST_MEGABYTES = 20
 
@@ -26,14 +27,16 @@ def read_cells(path: Path) -> list[Cell]:
     try:
         is_plain_file = path.is_file(follow_symlinks=False)
         if is_plain_file and path.stat().st_size > MOST_MEGABYTES * 1_000_000:
-            raise Unreadable(words.FILE_TOO_LARGE.format(file=path.name, limit=MOST_MEGABYTES))
+            raise Unreadable(
+                gettext(words.FILE_TOO_LARGE).format(file=path.name, limit=MOST_MEGABYTES)
+            )
         notebook = json.loads(path.read_bytes()) if is_plain_file else None
     except OSError, json.JSONDecodeError, UnicodeError, RecursionError:
         notebook = None
     match notebook:
         case {"cells": list(cells)}:
             return [as_cell(cell) for cell in cells if isinstance(cell, dict)]
-    raise Unreadable(words.FILE_UNREADABLE.format(file=path.name))
+    raise Unreadable(gettext(words.FILE_UNREADABLE).format(file=path.name))
 
 
 def as_cell(cell: dict[str, Any]) -> Cell:

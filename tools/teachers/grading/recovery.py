@@ -24,8 +24,9 @@ from tools.teachers.grading.release import (
     student_source,
     typed_source,
 )
+from tools.words import gettext
 
-PLACEHOLDERS = "YOUR ANSWER HERE", words.YOUR_ANSWER
+PLACEHOLDERS = "YOUR ANSWER HERE", gettext(words.YOUR_ANSWER)
 FUNCTION_NAME = re.compile(r"^def (\w+)\(", re.MULTILINE)
 PRINTED_STUDENT = re.compile(r"^STUDENT = '(.+)'$", re.MULTILINE)  # above the own numbers
 # Formgrader would obey a tag. With a space after it, `<` is text, and the same in mathematics.
@@ -51,13 +52,17 @@ def from_files(files: list[Path], release: Release) -> tuple[Answers, list[str]]
         except Unreadable as reason:
             notes += [str(reason)] if ".ipynb" in path.name.lower() else []
         except NOT_PYTHON:  # such as code that is nested too deeply to search
-            notes.append(words.FILE_UNREADABLE.format(file=path.name))
+            notes.append(gettext(words.FILE_UNREADABLE).format(file=path.name))
     if not found:
-        absent = words.NO_NOTEBOOK.format(files=_names(files)) if files else words.NO_FILES
+        absent = (
+            gettext(words.NO_NOTEBOOK).format(files=_names(files))
+            if files
+            else gettext(words.NO_FILES)
+        )
         raise Unreadable(" ".join(notes) or absent)
     filled = [path for path in found if found[path].sources] or list(found)[:1]
     if any(found[path] != found[filled[0]] for path in filled):
-        raise Unreadable(words.NOTEBOOKS_DIFFER.format(files=_names(filled)))
+        raise Unreadable(gettext(words.NOTEBOOKS_DIFFER).format(files=_names(filled)))
     return found[filled[0]], notes
 
 

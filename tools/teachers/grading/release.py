@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 from glmlib.teach.exercises.pencil import definition as pencil
 from tools import words
 from tools.chapters import read
+from tools.words import gettext
 
 FORMAT = 1  # of the metadata under `glmlib`. Earlier assignments have none
 COMMON_CELLS = {"opening", "student", "imports", "statement"}  # the same in every assignment
@@ -32,19 +33,19 @@ def without_written_seeds(test: str) -> str:
 
 def student_source(student: str) -> str:
     literal = repr(student) if student else '""'
-    return f"# {words.TYPE_STUDENT}\nSTUDENT = {literal}"
+    return f"# {gettext(words.TYPE_STUDENT)}\nSTUDENT = {literal}"
 
 
 def typed_source(label: str, own: Collection[str], typed: Mapping[str, str]) -> str:
     """The cell for an exercise's blanks. ``own`` names those that have own numbers."""
-    lines = [f"# {words.RUN_FOR_NUMBERS}"] if own else []
+    lines = [f"# {gettext(words.RUN_FOR_NUMBERS)}"] if own else []
     lines += [pencil.INSTRUCTION, "homework.answer(", f'    "{label}",', "    STUDENT,"]
     for name, blank in pencil.load(label).items():
         title = blank.title
         if name in own:
-            title = words.AT_OWN_NUMBERS.format(title=title)
+            title = gettext(words.AT_OWN_NUMBERS).format(title=title)
         elif blank.symbols:
-            title = words.IN_TERMS_OF.format(title=title, symbols=", ".join(blank.symbols))
+            title = gettext(words.IN_TERMS_OF).format(title=title, symbols=", ".join(blank.symbols))
         literal = repr(typed[name]) if name in typed else 'r""'
         lines += [f"    # {title}", f"    {name}={literal},"]
     return "\n".join([*lines, ")"])

@@ -10,15 +10,20 @@ from tools import words
 from tools.teachers.grading.reading import encodable
 from tools.teachers.grading.release import Release
 from tools.teachers.grading.results import Result
+from tools.words import gettext
 
 COLUMN_WIDTH = 22  # characters
 
 
 def write_sheet(results: list[Result], release: Release, path: Path) -> None:
     titled = [(release.title(label), most) for label, most in release.most.items()]
-    titled.append((words.SHEET_TOTAL, sum(release.most.values())))
-    marks = [words.SHEET_POINTS.format(title=title, most=most) for title, most in titled]
-    headings: list[str | float] = [*words.SHEET_START, *marks, *words.SHEET_END]
+    titled.append((gettext(words.SHEET_TOTAL), sum(release.most.values())))
+    marks = [gettext(words.SHEET_POINTS).format(title=title, most=most) for title, most in titled]
+    headings: list[str | float] = [
+        *map(gettext, words.SHEET_START),
+        *marks,
+        *map(gettext, words.SHEET_END),
+    ]
     rows = [headings, *(_row(result, release) for result in results)]
     book = Workbook()
     sheet = book.worksheets[0]

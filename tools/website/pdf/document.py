@@ -14,6 +14,7 @@ from tools.website.html_to_text import plain_text
 from tools.website.maths.katex import without_mathml
 from tools.website.pdf.folded_code import unprinted_code
 from tools.website.sphinxext.numbering import chapter_number
+from tools.words import gettext
 
 # Scripts go so that a moving figure stays a still picture.
 SCREEN_ONLY = "script, summary, .headerlink, .toctree-wrapper, .live-hint"
@@ -58,11 +59,13 @@ def number_stills(article: Tag, chapter: int | None) -> None:
         [readout] = figure.select(".live-still")
         number = BeautifulSoup("", "html.parser").new_tag("span", attrs={"class": "caption-number"})
         name = (
-            words.STILL if chapter is None else words.NUMBERED_STILL.format(number=f"{chapter}.{k}")
+            gettext(words.STILL)
+            if chapter is None
+            else gettext(words.NUMBERED_STILL).format(number=f"{chapter}.{k}")
         )
         number.string = f"{name} "
         caption.insert(0, number)
-        caption.append(" " + words.STILL_READOUT.format(readout=readout.extract().text))
+        caption.append(" " + gettext(words.STILL_READOUT).format(readout=readout.extract().text))
 
 
 def gather_reasons(article: Tag) -> None:
@@ -70,7 +73,7 @@ def gather_reasons(article: Tag) -> None:
     for question in article.select(".quiz"):
         [reasons] = question.select(".dropdown")
         own_title, title = question.select(".admonition-title")
-        title.string = words.REASONS_FOR.format(question=own_title.text)
+        title.string = gettext(words.REASONS_FOR).format(question=own_title.text)
         reasons["class"] = "admonition quiz-reasons"
         next(iter(question.parents)).append(reasons.extract())
 
@@ -84,7 +87,7 @@ def read_page(docname: str) -> Page:
     for tag in [*unprinted_code(article), *article.select(SCREEN_ONLY)]:
         tag.extract()
     for link in article.select(".equation-index a[href*='#check-']"):
-        link.replace_with(words.SEE_CHECK_ON_PAPER)  # the check itself is not printed
+        link.replace_with(gettext(words.SEE_CHECK_ON_PAPER))  # the check itself is not printed
     for note in article.select("p.checks"):
         note.clear()  # it stays as the target of an equation's ✓
     for folded in article.select("details"):

@@ -16,6 +16,7 @@ from tools.website.slides import source
 from tools.website.slides.chapter import Chapter, Item, MovingFigure, Picture
 from tools.website.slides.markup import MARKDOWN, STEP, display, in_steps
 from tools.website.slides.source import DeckError, Slide
+from tools.words import gettext
 
 INCLUSION = re.compile(r"!\[\]\(([\w-]+)\)")
 OPTION = re.compile(r"^\d\. (.+?)( ✓)?$", re.MULTILINE)
@@ -29,7 +30,7 @@ def render(text: str, chapter: Chapter) -> str:
     sections = []
     for number, lecture in enumerate(source.lectures(deck)):
         if number:
-            stop = f'<div class="page"><h2>{words.STOP_HERE}</h2></div>'
+            stop = f'<div class="page"><h2>{gettext(words.STOP_HERE)}</h2></div>'
             sections.append(f'<section class="opening">{stop}</section>')
         minute = 0
         for slide in lecture:
@@ -44,7 +45,7 @@ def render(text: str, chapter: Chapter) -> str:
 
 def _section(slide: Slide, chapter: Chapter, minute: int) -> str:
     title = MARKDOWN.renderInline(slide.title)
-    notes = [words.FROM_MINUTE.format(minute=minute), slide.notes]
+    notes = [gettext(words.FROM_MINUTE).format(minute=minute), slide.notes]
     blocks = []
     for block in slide.blocks:
         item = _included(block, chapter) or _own_vote(block)
@@ -52,7 +53,7 @@ def _section(slide: Slide, chapter: Chapter, minute: int) -> str:
             notes += [f"{k}. {_reason(each)}" for k, each in enumerate(item.options, 1)]
         blocks.append(_html(item, chapter) if item else _prose(block))
     if slide.opens_lecture:
-        name = words.CHAPTER_LINK.format(number=chapter.number)
+        name = gettext(words.CHAPTER_LINK).format(number=chapter.number)
         link = f'<p><a href="../book/{chapter.name}.html">{name}</a></p>'
         body = f"<h1>{title}</h1>{''.join(blocks)}{link}"
     else:

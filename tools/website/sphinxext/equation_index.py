@@ -9,6 +9,7 @@ from glmlib.teach.latex.source import Equation
 from tools import words
 from tools.website.sphinxext.equations import Entry, number_link
 from tools.website.sphinxext.numbering import chapter_number
+from tools.words import gettext
 
 
 class Placeholder(nodes.Element):
@@ -38,8 +39,8 @@ def numbered_name(app: Sphinx, page: str, chapter: str, entry: Entry) -> nodes.p
 def why_not_run(entry: Entry) -> str:
     equation = Equation(entry.latex)
     if equation.quoted_from:
-        return words.QUOTED.format(source=equation.quoted_from)
-    return words.NOT_RUN.format(reason=equation.excuse)
+        return gettext(words.QUOTED).format(source=equation.quoted_from)
+    return gettext(words.NOT_RUN).format(reason=equation.excuse)
 
 
 def entry_box(app: Sphinx, page: str, chapter: str, entry: Entry) -> nodes.container:
@@ -48,12 +49,12 @@ def entry_box(app: Sphinx, page: str, chapter: str, entry: Entry) -> nodes.conta
     box = nodes.container("", heading, maths, classes=["entry"])
     if entry.anchor:
         heading += make_refnode(
-            app.builder, page, chapter, entry.anchor, nodes.Text(words.SEE_CHECK)
+            app.builder, page, chapter, entry.anchor, nodes.Text(gettext(words.SEE_CHECK))
         )
         if entry.bound:
             # One formula makes a far lighter page than one for each fragment.
             fragments = nodes.math(text=r";\allowbreak\ ".join(entry.bound))
-            box += nodes.paragraph("", f"{words.GIVEN} ", fragments, classes=["given"])
+            box += nodes.paragraph("", f"{gettext(words.GIVEN)} ", fragments, classes=["given"])
     else:
         heading += nodes.emphasis(text=why_not_run(entry))
     return box
@@ -63,11 +64,11 @@ def overview(app: Sphinx, page: str, chapters: list[str]) -> list[nodes.Node]:
     """The counts, a link to each chapter's part, and the equations that are not run."""
     entries = [(name, e) for name in chapters for e in app.env.metadata[name]["equations"]]
     excused = [(name, e) for name, e in entries if not e.anchor]
-    contents = nodes.paragraph(text=words.CHAPTERS)
+    contents = nodes.paragraph(text=gettext(words.CHAPTERS))
     for number in map(chapter_number, chapters):
         contents += [nodes.Text(" "), nodes.reference("", str(number), refid=f"chapter-{number}")]
     run = len(entries) - len(excused)
-    counts = words.EQUATION_COUNTS.format(total=len(entries), run=run)
+    counts = gettext(words.EQUATION_COUNTS).format(total=len(entries), run=run)
     reasons = nodes.bullet_list()
     for name, entry in excused:
         line = numbered_name(app, page, name, entry)

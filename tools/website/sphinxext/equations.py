@@ -17,6 +17,7 @@ from glmlib.teach.latex.symbols import matches
 from glmlib.teach.latex.tokens import tokenise
 from tools import words
 from tools.website.sphinxext.numbering import chapter_number
+from tools.words import gettext
 
 logger = logging.getLogger(__name__)
 PREFIXES = ("eq-", "def-")
@@ -88,7 +89,7 @@ def number_link(app: Sphinx, page: str, chapter: str, label: str) -> nodes.refer
 
 def checks_note(labels: list[str]) -> nodes.paragraph:
     """The line "Checks (7.3), (7.4)", whose numbers Sphinx fills in later."""
-    note = nodes.paragraph(text=words.CHECKS, classes=["checks"])
+    note = nodes.paragraph(text=gettext(words.CHECKS), classes=["checks"])
     for k, label in enumerate(labels):
         note += nodes.Text(", " if k else " ")
         link = addnodes.pending_xref(refdomain="math", reftype="eq", reftarget=label)
@@ -101,7 +102,7 @@ def add_tick(equation: nodes.math_block, anchor: str) -> None:
     """Give the equation a ✓ that links to its check. ``formulas.py`` writes it."""
     equation["classes"].append("checked")
     equation["check_anchor"] = anchor
-    equation["check_title"] = words.CHECKED.format(name=Equation(equation.astext()).name)
+    equation["check_title"] = gettext(words.CHECKED).format(name=Equation(equation.astext()).name)
 
 
 def _fault(entry: Entry) -> str:

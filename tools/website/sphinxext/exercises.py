@@ -7,6 +7,7 @@ from sphinx_exercise.nodes import exercise_enumerable_node
 from glmlib.teach.exercises.pencil import definition as pencil
 from tools import words
 from tools.notebooks.cells import ANSWER_CALL, CHECK_CALL, FOLD
+from tools.words import gettext
 
 
 def show_stubs(app: Sphinx, doctree: nodes.document) -> None:
@@ -17,7 +18,7 @@ def show_stubs(app: Sphinx, doctree: nodes.document) -> None:
             stub, label, _ = CHECK_CALL.split(source)
             box = nodes.container(ids=[f"answer-{label}"], classes=["exercise-stub"])
             box += nodes.literal_block(stub.rstrip(), stub.rstrip(), language="python")
-            box += nodes.paragraph(text=words.HOW_TO_RUN)
+            box += nodes.paragraph(text=gettext(words.HOW_TO_RUN))
             cell.parent[cell.parent.index(cell)] = box
 
 
@@ -28,7 +29,7 @@ def show_blanks(app: Sphinx, doctree: nodes.document) -> None:
             [label] = ANSWER_CALL.findall(cell.next_node(nodes.literal_block).astext())
             box = nodes.container(ids=[f"answer-{label}"], classes=["exercise-blanks"])
             box += [_blank(label, blank) for blank in pencil.load(label).values()]
-            box += nodes.paragraph(text=words.HOW_TO_ANSWER)
+            box += nodes.paragraph(text=gettext(words.HOW_TO_ANSWER))
             cell.parent[cell.parent.index(cell)] = box
 
 
@@ -37,7 +38,7 @@ def _blank(label: str, blank: pencil.Blank) -> nodes.container:
     box += nodes.paragraph(text=blank.title, classes=["blank-title"])
     box += nodes.paragraph("", "", nodes.math(text=f"{blank.asked} ="), classes=["blank-line"])
     if symbols := [nodes.math(text=symbol) for symbol in blank.symbols]:
-        box += nodes.paragraph("", words.MAY_USE, *symbols, classes=["blank-symbols"])
+        box += nodes.paragraph("", gettext(words.MAY_USE), *symbols, classes=["blank-symbols"])
     return box
 
 
@@ -53,14 +54,14 @@ def name_prompts(app: Sphinx, doctree: nodes.document) -> None:
     """Say what a folded cell holds, so that nobody opens a solution by accident."""
     for cell in doctree.findall(nodes.container):
         if "tag_solution" in cell["classes"]:
-            cell["prompt_show"] = words.SHOW_SOLUTION
-            cell["prompt_hide"] = words.HIDE_SOLUTION
+            cell["prompt_show"] = gettext(words.SHOW_SOLUTION)
+            cell["prompt_hide"] = gettext(words.HIDE_SOLUTION)
         elif "tag_check" in cell["classes"]:
-            cell["prompt_show"] = words.SHOW_CHECK
-            cell["prompt_hide"] = words.HIDE_CHECK
+            cell["prompt_show"] = gettext(words.SHOW_CHECK)
+            cell["prompt_hide"] = gettext(words.HIDE_CHECK)
         elif "tag_imports" in cell["classes"]:
-            cell["prompt_show"] = words.SHOW_IMPORTS
-            cell["prompt_hide"] = words.HIDE_IMPORTS
+            cell["prompt_show"] = gettext(words.SHOW_IMPORTS)
+            cell["prompt_hide"] = gettext(words.HIDE_IMPORTS)
 
 
 def unwrap_titles(app: Sphinx, doctree: nodes.document, docname: str) -> None:

@@ -8,6 +8,7 @@ from sphinx_exercise.nodes import exercise_enumerable_node
 
 from tools import words
 from tools.website.sphinxext.numbering import chapter_number
+from tools.words import gettext
 
 
 class ProgressList(nodes.Element):
@@ -33,7 +34,7 @@ def chapter_item(app: Sphinx, page: str, chapter: str) -> nodes.list_item:
     title = nodes.strong(text=f"{chapter_number(chapter)}. {app.env.titles[chapter].astext()}")
     item = nodes.list_item("", nodes.paragraph("", "", title))
     for kind, labels in app.env.metadata[chapter]["tasks"].items():
-        name = nodes.inline(text=words.PROGRESS_KINDS[kind], classes=["progress-kind"])
+        name = nodes.inline(text=gettext(words.PROGRESS_KINDS[kind]), classes=["progress-kind"])
         line = nodes.paragraph("", "", name)
         for number, label in enumerate(labels, 1):
             link = make_refnode(app.builder, page, chapter, label, nodes.Text(str(number)))

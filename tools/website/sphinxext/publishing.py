@@ -12,6 +12,7 @@ from sphinx.config import Config
 
 from tools import words
 from tools.chapters import PDF, SLIDES
+from tools.words import gettext
 
 
 def link_repository(app: Sphinx, config: Config) -> None:
@@ -30,7 +31,7 @@ def link_pdf(app: Sphinx, page: str, template: str, context: dict[str, Any], doc
             buttons[:] = [b for b in buttons if b.get("label") != "download-pdf-button"]
     if (app.outdir / PDF.name).exists():
         url = context["pathto"](PDF.name, 1)
-        tooltip = words.DOWNLOAD_BOOK
+        tooltip = gettext(words.DOWNLOAD_BOOK)
         button = {"type": "link", "url": url, "text": "PDF", "tooltip": tooltip, "label": "pdf"}
         context["header_buttons"].insert(0, button)
 
@@ -39,8 +40,8 @@ def link_slides(app: Sphinx, page: str, template: str, context: dict[str, Any], 
     deck = f"{SLIDES.name}/{page.removeprefix('book/')}.html"
     if (app.outdir / deck).exists():
         url = context["pathto"](deck, 1)
-        button = {"type": "link", "url": url, "text": words.SLIDES, "label": "slides"}
-        context["header_buttons"].insert(0, button | {"tooltip": words.OPEN_SLIDES})
+        button = {"type": "link", "url": url, "text": gettext(words.SLIDES), "label": "slides"}
+        context["header_buttons"].insert(0, button | {"tooltip": gettext(words.OPEN_SLIDES)})
 
 
 def setup(app: Sphinx) -> None:

@@ -7,6 +7,7 @@ from sphinx.application import Sphinx
 from tools import words
 from tools.chapters import RUBRICS
 from tools.website.sphinxext.numbering import chapter_number
+from tools.words import gettext
 
 PAGE = "book/rubrics"
 
@@ -19,7 +20,7 @@ def add_rubrics(app: Sphinx, docname: str, source: list[str]) -> None:
         number = chapter_number(chapter)
         if number is None or not (path := RUBRICS / f"{number:02}.toml").exists():
             continue
-        source[0] += f"\n\n## {words.RUBRICS_OF.format(number=number)}"
+        source[0] += f"\n\n## {gettext(words.RUBRICS_OF).format(number=number)}"
         for label, criteria in tomllib.loads(path.read_text("utf-8")).items():
             items = "\n".join(f"- {criterion}" for criterion in criteria)
             source[0] += f"\n\n:::{{container}} marking\n{{ref}}`{label}`\n\n{items}\n:::"
