@@ -11,6 +11,7 @@ from urllib.parse import quote
 import numpy as np
 
 from glmlib.teach.console import printable
+from glmlib.teach.language import gettext
 from glmlib.teach.live.panel import Panel
 
 TIE_NUDGE = 1.37e-6  # moves a value like 0.12345 off the tie that processors would break both ways
@@ -35,7 +36,7 @@ class Figure:
         moving = [(k, f, stamp, trail) for k, (f, _, stamp, trail) in enumerate(layers) if f[1:]]
         data = {"readouts": self.readouts, "moving": moving}
         text = json.dumps(data, separators=(",", ":")).replace("<", r"\u003c")
-        css, js = ((files(__package__) / n).read_text("utf-8") for n in ("live.css", "live.js"))
+        css = (files(__package__) / "live.css").read_text("utf-8")
         first, longest = escape(self.readouts[0]), escape(max(self.readouts, key=len))
         return (
             '<figure class="glmlib-live tex2jax_ignore mathjax_ignore">'
@@ -43,10 +44,29 @@ class Figure:
             + "".join(_image(panel, still) for panel in self.panels)
             + f'</div><div class="live-text" data-first="{first}" data-longest="{longest}">'
             f'<p class="live-still">{escape(self.readouts[still])}</p></div>'
-            f"<figcaption>{escape(self.caption)}</figcaption>"
-            '<p class="live-hint"><em>Run this cell to make the figure move.</em></p>'
-            f'<script type="application/json">{text}</script><script>{js}</script></figure>'
+            f"<figcaption>{escape(gettext(self.caption))}</figcaption>{hint()}"
+            f'<script type="application/json">{text}</script><script>{script()}</script></figure>'
         )
+
+
+def hint() -> str:
+    text = gettext("Run this cell to make the figure move.")
+    return f'<p class="live-hint"><em>{text}</em></p>'
+
+
+def script() -> str:
+    """live.js, with the words of its controls in the current language."""
+    place = gettext("{frame} of {frames}").format(frame="${t + 1}", frames="${last + 1}")
+    words = {
+        "Play": gettext("Play"),
+        "Pause": gettext("Pause"),
+        "Frame": gettext("Frame"),
+        "${t + 1} of ${last + 1}": place,
+    }
+    js = (files(__package__) / "live.js").read_text("utf-8")
+    for english, translated in words.items():
+        js = js.replace(english, translated)
+    return js
 
 
 def _image(panel: Panel, frame: int) -> str:
