@@ -3,16 +3,16 @@ import { showOtherVersions } from "./answer-versions.js";
 import { CheckResult } from "./check-result.js";
 import { StoredAnswer } from "./stored-answer.js";
 
-export const LOADING = "Loading Python…";
-export const CHECKING = "Checking…";
-export const failure = (error) => `Python could not run: ${error.message}\nPress Check to try again.`;
+export const LOADING = gettext("Loading Python…");
+export const CHECKING = gettext("Checking…");
+export const failure = (error) => gettext("Python could not run: {error}\nPress Check to try again.", { error: error.message });
+const UNKEPT = gettext("This browser has not kept your answer: its storage is full or turned off. Copy the answer before you leave.");
 
 // Keep a field's text in the browser, and put the notices about that in `place`.
 // A field has a `value` and a `focus()`. Whoever hears of an edit passes it to the answer's `edit`.
 export function keep(field, { id, blank, place, onChange }) {
   place.insertAdjacentHTML("beforeend", `
-    <p class="exercise-unkept" role="alert" hidden>This browser has not kept your answer: its storage is
-      full or turned off. Copy the answer before you leave.</p>
+    <p class="exercise-unkept" role="alert" hidden>${UNKEPT}</p>
     <div class="exercise-versions"></div>`);
   const answer = new StoredAnswer(id, blank, () => {
     if (field.value !== answer.text) field.value = answer.text;
@@ -38,17 +38,19 @@ export function addControls(form, answerNow, help) {
   form.addEventListener("keydown", (event) => event.stopPropagation()); // the theme has keys of its own
   form.insertAdjacentHTML("beforeend", `
     <div class="exercise-buttons exercise-controls">
-      <button type="button" class="primary">Check</button>
-      <button type="button">Reset</button>
-      <progress aria-label="Loading Python" hidden></progress>
+      <button type="button" class="primary">${gettext("Check")}</button>
+      <button type="button">${gettext("Reset")}</button>
+      <progress hidden></progress>
     </div>
-    <pre role="status" tabindex="0" aria-label="The result of the check"></pre>
+    <pre role="status" tabindex="0"></pre>
     <details class="exercise-earlier" hidden>
-      <summary>What was wrong with the earlier answer</summary><pre tabindex="0"></pre>
+      <summary>${gettext("What was wrong with the earlier answer")}</summary><pre tabindex="0"></pre>
     </details>
     <p class="exercise-help">${help}</p>`);
   const [checkButton, resetButton, progress] = form.querySelector(".exercise-controls").children;
   const status = form.querySelector(":scope > [role=status]");
+  progress.ariaLabel = gettext("Loading Python");
+  status.ariaLabel = gettext("The result of the check");
   const result = new CheckResult(answerNow, status, form.querySelector(".exercise-earlier"));
   const showProgress = (share) => {
     progress.hidden = share === null;
@@ -59,7 +61,7 @@ export function addControls(form, answerNow, help) {
 
 // True if the reader agrees. Other tabs may store answers during the question, so wait to hear of them.
 export async function mayReset(hasWork) {
-  if (hasWork && !confirm("Delete your answer, and start this exercise again?")) return false;
+  if (hasWork && !confirm(gettext("Delete your answer, and start this exercise again?"))) return false;
   await new Promise((resume) => setTimeout(resume));
   return true;
 }

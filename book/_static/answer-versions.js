@@ -1,15 +1,17 @@
 // Where two tabs have kept different answers, show the other one, and let the reader choose.
+const NOTICE = gettext(
+  "Another tab, or a loaded file, left this different version. Both are kept until you choose one. The one not chosen is deleted.",
+);
 const drawn = new WeakMap();
 
 function versionBox(answer, other, afterChoice) {
   const box = document.createElement("div");
   box.innerHTML = `
-    <p role="alert">Another tab, or a loaded file, left this different version. Both are kept until you choose one.
-      The one not chosen is deleted.</p>
+    <p role="alert">${NOTICE}</p>
     <pre tabindex="0"></pre>
     <div class="exercise-buttons">
-      <button type="button">Keep the version above</button>
-      <button type="button">Keep this version</button>
+      <button type="button">${gettext("Keep the version above")}</button>
+      <button type="button">${gettext("Keep this version")}</button>
     </div>`;
   box.querySelector("pre").textContent = other.text;
   const choose = (text) => {

@@ -3,10 +3,15 @@ import { addControls, CHECKING, failure, keep, LOADING, mayReset } from "./answe
 import { Python } from "./python.js";
 
 const PAUSE = 300; // milliseconds after the last key, before the preview
-const HELP = `Type as on a calculator, such as <code>1/(1 + e^(-s))</code>, or in LaTeX.
-  <a href="notation.html#typing-an-answer">How to type an answer</a>.`;
+const COMPOSING = 229; // the code of a key that an input method has taken
+const EXAMPLE = "<code>1/(1 + e^(-s))</code>";
+const GUIDE = `<a href="notation.html#typing-an-answer">${gettext("How to type an answer")}</a>`;
+const HELP = gettext("Type as on a calculator, such as {example}, or in LaTeX. {link}.", { example: EXAMPLE, link: GUIDE });
 const python = new Python();
 let lastRequest = Promise.resolve();
+
+// An input method takes Enter to end a word. Safari has already cleared `isComposing` by then.
+const isPlainEnter = ({ key, keyCode, isComposing }) => key === "Enter" && !isComposing && keyCode !== COMPOSING;
 
 // All the exercises of a page take turns with one Python.
 function mark(label, typed, listeners) {
@@ -99,7 +104,7 @@ function makeForm(box) {
 
   for (const { input, answer } of fields) {
     input.addEventListener("input", previewSoon);
-    input.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && check());
+    input.addEventListener("keydown", (event) => isPlainEnter(event) && check());
     answer.refresh();
   }
   checkButton.onclick = check;

@@ -1,5 +1,5 @@
 // What stands under an answer. A verdict shows only while the answer is the one that it judged.
-const CHANGED = "Your answer has changed. Press Check again.";
+const CHANGED = gettext("Your answer has changed. Press Check again.");
 const WRONG = "✗";
 
 export class CheckResult {

@@ -3,8 +3,8 @@ import { addControls, CHECKING, failure, keep, LOADING, mayReset } from "./answe
 import { CodeEditor } from "./code-editor.js";
 import { Python, Stopped } from "./python.js";
 
-const STOPPED = "Stopped. If the check did not end, look for an endless loop.";
-const HELP = "NumPy is ready as <code>np</code>. Ctrl+Enter checks. Tab indents; press Esc first to move on.";
+const STOPPED = gettext("Stopped. If the check did not end, look for an endless loop.");
+const HELP = gettext("NumPy is ready as {np}. Ctrl+Enter checks. Tab indents; press Esc first to move on.", { np: "<code>np</code>" });
 const python = new Python();
 
 function makeEditor(box) {
@@ -14,12 +14,13 @@ function makeEditor(box) {
   box.classList.add("has-form");
 
   const onEdit = () => answer.edit(editor.value);
-  const editor = new CodeEditor(form, { label: "Your code", onEdit, onCheck: check });
+  const editor = new CodeEditor(form, { label: gettext("Your code"), onEdit, onCheck: check });
   const answer = keep(editor, { id: label, blank: stub, place: form, onChange: () => result.update() });
   const { checkButton, resetButton, result, showProgress } = addControls(form, () => editor.value, HELP);
   form.lastElementChild.insertAdjacentHTML("beforebegin", `
-    <pre class="exercise-printed" role="region" tabindex="0" aria-label="What your code printed" hidden></pre>`);
+    <pre class="exercise-printed" role="region" tabindex="0" hidden></pre>`);
   const printed = form.querySelector(".exercise-printed");
+  printed.ariaLabel = gettext("What your code printed");
   let isChecking = false;
 
   function print(text) {
@@ -37,7 +38,7 @@ function makeEditor(box) {
     if (isChecking) return;
     const code = editor.value;
     isChecking = true;
-    checkButton.textContent = "Stop";
+    checkButton.textContent = gettext("Stop");
     clear();
     result.show(python.isStarted ? CHECKING : LOADING);
     if (!python.isStarted) showProgress(0);
@@ -55,7 +56,7 @@ function makeEditor(box) {
       result.show(error instanceof Stopped ? STOPPED : failure(error));
     }
     isChecking = false;
-    checkButton.textContent = "Check";
+    checkButton.textContent = gettext("Check");
     showProgress(null);
   }
 

@@ -14,13 +14,13 @@ function markScrolling(region) {
 
 function enlargeOnTap(image) {
   const button = Object.assign(document.createElement("button"), { type: "button", className: "enlarge" });
-  button.title = "Enlarge the figure";
+  button.title = gettext("Enlarge the figure");
   image.replaceWith(button);
   button.append(image);
   button.onclick = () => {
     const dialog = Object.assign(document.createElement("dialog"), { className: "enlarged" });
-    dialog.setAttribute("aria-label", "Enlarged figure");
-    dialog.innerHTML = '<form method="dialog"><button>Close</button></form><div tabindex="0"></div>';
+    dialog.setAttribute("aria-label", gettext("Enlarged figure"));
+    dialog.innerHTML = `<form method="dialog"><button>${gettext("Close")}</button></form><div tabindex="0"></div>`;
     dialog.lastChild.append(Object.assign(new Image(), { src: image.src, alt: image.alt }));
     dialog.onclose = () => dialog.remove();
     dialog.onclick = () => dialog.close();

@@ -8,16 +8,26 @@
     exercise: (link) => marks.get("solved", labelOf(link)) !== null,
     question: (link) => ["first", "later"].includes(marks.get("quiz", labelOf(link))),
   };
+  const nameOf = {
+    exercise: (number, solved) =>
+      solved ? gettext("exercise {number}, solved", { number }) : gettext("exercise {number}, not solved", { number }),
+    question: (number, solved) =>
+      solved ? gettext("question {number}, solved", { number }) : gettext("question {number}, not solved", { number }),
+  };
 
   function draw() {
-    const counts = Object.entries(isSolved).map(([kind, test]) => {
+    for (const [kind, test] of Object.entries(isSolved)) {
       for (const link of links(kind)) {
         link.classList.toggle("is-solved", test(link));
-        link.ariaLabel = `${kind} ${link.textContent}, ${test(link) ? "solved" : "not solved"}`;
+        link.ariaLabel = nameOf[kind](link.textContent, test(link));
       }
-      return `${links(kind).filter(test).length} of ${links(kind).length} ${kind}s`;
+    }
+    total.textContent = gettext("You have solved {exercises} of {allExercises} exercises and {questions} of {allQuestions} questions.", {
+      exercises: links("exercise").filter(isSolved.exercise).length,
+      allExercises: links("exercise").length,
+      questions: links("question").filter(isSolved.question).length,
+      allQuestions: links("question").length,
     });
-    total.textContent = `You have solved ${counts.join(" and ")}.`;
   }
 
   const total = Object.assign(document.createElement("p"), { className: "progress-total" });
@@ -27,8 +37,8 @@
   const controls = document.getElementById("work-file");
   controls.innerHTML = `
     <div class="exercise-buttons">
-      <button type="button" class="primary">Save my work</button>
-      <button type="button">Load a file</button>
+      <button type="button" class="primary">${gettext("Save my work")}</button>
+      <button type="button">${gettext("Load a file")}</button>
     </div>
     <input type="file" accept=".json,application/json" hidden>
     <p role="status"></p>`;
@@ -41,7 +51,7 @@
       const href = URL.createObjectURL(new Blob([workFile.text()], { type: "application/json" }));
       Object.assign(document.createElement("a"), { href, download: "glmlib-work.json" }).click();
     } catch {
-      status.textContent = "There is nothing to save, because this browser’s storage is turned off.";
+      status.textContent = gettext("There is nothing to save, because this browser’s storage is turned off.");
     }
   };
   load.onclick = () => chooser.click();
@@ -51,10 +61,11 @@
     status.textContent = "";
     try {
       const rivals = workFile.merge(await workFile.read(file));
-      const choice = ` Answers that differ from those here: ${rivals}. Their exercises now show both versions.`;
-      status.textContent = `Your work is loaded.${rivals ? choice : ""}`;
+      status.textContent = rivals
+        ? gettext("Your work is loaded. Answers that differ from those here: {rivals}. Their exercises now show both versions.", { rivals })
+        : gettext("Your work is loaded.");
     } catch (error) {
-      status.textContent = `The file was refused, and nothing has changed. ${error.message}`;
+      status.textContent = gettext("The file was refused, and nothing has changed. {reason}", { reason: error.message });
     }
     chooser.value = ""; // so that the same file can be chosen again
     draw();

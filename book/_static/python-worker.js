@@ -9,7 +9,7 @@ function countFetchedBytes(total) {
   let received = 0;
   self.fetch = async (...request) => {
     const response = await plainFetch(...request);
-    if (!response.ok) throw new Error(`${response.url} gave the status ${response.status}`);
+    if (!response.ok) postMessage({ refused: { url: response.url, status: response.status } }); // the page ends this worker
     const counter = new TransformStream({
       transform(chunk, stream) {
         postMessage({ progress: Math.min(1, (received += chunk.length) / total) });
@@ -54,9 +54,9 @@ addEventListener("unhandledrejection", (event) => {
 });
 const ready = start();
 
-onmessage = async ({ data: { module, request } }) => {
+onmessage = async ({ data: { module, request, language } }) => {
   const call = await ready;
   postMessage({ running: true });
   printed = 0;
-  postMessage({ answer: JSON.parse(call(module, JSON.stringify(request))) });
+  postMessage({ answer: JSON.parse(call(module, JSON.stringify(request), language)) });
 };

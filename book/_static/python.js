@@ -15,9 +15,10 @@ export class Python {
     this.#worker ??= new Worker(new URL("python-worker.js", import.meta.url), { type: "module" });
     const { promise, resolve, reject } = Promise.withResolvers();
     this.#abandon = reject;
-    this.#worker.onerror = (event) => this.stop(new Error(event.message ?? "its script did not load."));
+    this.#worker.onerror = (event) => this.stop(new Error(event.message ?? gettext("its script did not load.")));
     this.#worker.onmessage = ({ data }) => {
       if ("failure" in data) this.stop(new Error(data.failure));
+      else if ("refused" in data) this.stop(new Error(gettext("Error: {url} gave the status {status}", data.refused)));
       else if ("progress" in data) onProgress?.(data.progress);
       else if ("running" in data) onRunning?.();
       else if ("printed" in data) onPrint?.(data.printed);
@@ -26,7 +27,7 @@ export class Python {
         resolve(data.answer);
       }
     };
-    this.#worker.postMessage({ module, request });
+    this.#worker.postMessage({ module, request, language: edition.language });
     return promise;
   }
 

@@ -25,7 +25,7 @@
     const options = [...list.children].map((item, k) => makeOption(question.id, k + 1, item, reasons[k]));
     const form = make("form");
     form.innerHTML = `<fieldset><legend></legend></fieldset>
-      <div class="exercise-buttons"><button class="primary">Check</button><span role="status"></span></div>`;
+      <div class="exercise-buttons"><button class="primary">${gettext("Check")}</button><span role="status"></span></div>`;
     form.querySelector("legend").append(...question.querySelectorAll(":scope > p:not(.admonition-title)"));
     form.firstChild.append(...options.flatMap(({ label, reason }) => [label, reason]));
     list.replaceWith(form);
@@ -42,16 +42,16 @@
       event.preventDefault();
       const chosen = options.find(({ radio }) => radio.checked);
       if (!chosen) {
-        status.textContent = "Choose an answer first.";
+        status.textContent = gettext("Choose an answer first.");
         return;
       }
       for (const { reason } of chosen.isRight ? options : [chosen]) reason.hidden = false;
-      status.textContent = chosen.isRight ? "Right. Each option now says why." : "Not this one. Read why, and try again.";
+      status.textContent = chosen.isRight ? gettext("Right. Each option now says why.") : gettext("Not this one. Read why, and try again.");
       record(question.id, chosen.isRight);
     };
     const badge = make("span", { className: "quiz-mark" });
     question.querySelector(".admonition-title").append(badge);
-    marks.show(() => (badge.textContent = isSolved(question) ? `${RIGHT} Solved` : ""));
+    marks.show(() => (badge.textContent = isSolved(question) ? `${RIGHT} ${gettext("Solved")}` : ""));
     return form;
   }
 
@@ -65,12 +65,12 @@
 
   function addScore(forms) {
     const line = make("div", { className: "exercise-buttons quiz-score" });
-    line.innerHTML = `<span></span><button type="button">Start again</button>`;
+    line.innerHTML = `<span></span><button type="button">${gettext("Start again")}</button>`;
     questions.at(-1).after(line);
     marks.show(() => {
       const atOnce = questions.filter(({ id }) => marks.get("quiz", id) === "first").length;
       const solved = questions.filter(isSolved).length;
-      line.firstChild.textContent = `Solved: ${solved} of ${questions.length}. At the first try: ${atOnce}.`;
+      line.firstChild.textContent = gettext("Solved: {solved} of {all}. At the first try: {atOnce}.", { solved, all: questions.length, atOnce });
     });
     line.lastChild.onclick = () => {
       for (const form of forms) form.reset();

@@ -17,14 +17,21 @@ function item({ meta, excerpt }) {
   // Only the marks are markup. The book's own < and & stay text.
   const pieces = excerpt.replaceAll("&lt;", "<").replaceAll("&gt;", ">").split(/<\/?mark>/);
   snippet.append(...pieces.map((text, k) => (k % 2 ? element("mark", text) : text)));
-  return element("li", link, meta.page ? element("small", ` in ${meta.page}`) : "", snippet);
+  const page = meta.page ? element("small", " ", gettext("in {page}", { page: meta.page })) : "";
+  return element("li", link, page, snippet);
 }
 
 function report(query, { hits, unknown, corrected }) {
-  if (!hits.length) return `Nothing was found for “${query}”. Try other words, or look in the glossary.`;
-  const lacking = unknown.length ? `The book does not have “${unknown.join("” or “")}”. ` : "";
-  if (corrected) return `${lacking}Showing sections about “${corrected}”. You typed “${query}”.`;
-  return lacking ? `${lacking}Sections about the other words:` : `Sections about “${query}”:`;
+  if (!hits.length) return gettext("Nothing was found for “{query}”. Try other words, or look in the glossary.", { query });
+  if (!unknown.length) {
+    return corrected
+      ? gettext("Showing sections about “{corrected}”. You typed “{query}”.", { corrected, query })
+      : gettext("Sections about “{query}”:", { query });
+  }
+  const lacking = unknown.map((word) => `“${word}”`).reduce((one, other) => gettext("{one} or {other}", { one, other }));
+  return corrected
+    ? gettext("The book does not have {lacking}. Showing sections about “{corrected}”. You typed “{query}”.", { lacking, corrected, query })
+    : gettext("The book does not have {lacking}. Sections about the other words:", { lacking });
 }
 
 const query = new URLSearchParams(location.search).get("q")?.trim() ?? "";

@@ -2,7 +2,7 @@
 for (const exercise of document.querySelectorAll(".admonition.exercise[id]")) {
   const label = Object.assign(document.createElement("label"), { className: "solved" });
   const box = Object.assign(document.createElement("input"), { type: "checkbox" });
-  label.append(box, "Solved");
+  label.append(box, gettext("Solved"));
   exercise.append(label);
   box.onchange = () => marks.set("solved", exercise.id, box.checked ? "self" : null);
   marks.show(() => (box.checked = marks.get("solved", exercise.id) !== null));

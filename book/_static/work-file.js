@@ -23,17 +23,19 @@ const workFile = {
 
   // The file's keys and values. An error's message says why it is refused.
   async read(file) {
-    if (file.size > this.MOST_MEGABYTES * 1e6) throw new Error(`It is larger than ${this.MOST_MEGABYTES} MB.`);
+    if (file.size > this.MOST_MEGABYTES * 1e6) {
+      throw new Error(gettext("It is larger than {most} MB.", { most: this.MOST_MEGABYTES }));
+    }
     let work;
     try {
       work = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()));
     } catch {
-      throw new Error("It is damaged, or was not saved from this page.");
+      throw new Error(gettext("It is damaged, or was not saved from this page."));
     }
-    if (work?.format !== this.FORMAT) throw new Error("It was not saved from this page.");
-    if (work.version !== this.VERSION) throw new Error("It comes from another version of the book.");
+    if (work?.format !== this.FORMAT) throw new Error(gettext("It was not saved from this page."));
+    if (work.version !== this.VERSION) throw new Error(gettext("It comes from another version of the book."));
     const isTable = work.items?.constructor === Object;
-    if (!isTable || !Object.entries(work.items).every(this.isItem)) throw new Error("It is damaged.");
+    if (!isTable || !Object.entries(work.items).every(this.isItem)) throw new Error(gettext("It is damaged."));
     return Object.entries(work.items);
   },
 
@@ -62,7 +64,7 @@ const workFile = {
         if (old === null) localStorage.removeItem(key);
         else localStorage.setItem(key, old);
       }
-      throw new Error("This browser’s storage is full or turned off.");
+      throw new Error(gettext("This browser’s storage is full or turned off."));
     }
     return rivals;
   },

@@ -3,42 +3,46 @@ import { choices, MODELS, SETTINGS } from "./address.js";
 import { describe, MARKERS } from "./plane.js";
 
 const LABELS = { perceptron: ["+1", "−1"], logistic: ["1", "0"], softmax: ["1", "2", "3"] };
+const OPTIONS = Object.entries(MODELS).map(([key, { name }]) => `<option value="${key}">${name}</option>`);
+const SLIDERS = Object.entries(SETTINGS).map(([key, { name }]) => `
+  <label><span>${name} = <span data-value="${key}"></span></span><input type="range" name="${key}" aria-label="${name}"></label>`);
+const KINDS = MARKERS.map((marker, k) => `
+  <label class="class-${k}"><input type="radio" name="kind" value="${k}" aria-label="${marker}" ${k ? "" : "checked"}>
+    <span class="marker"></span><span data-kind="${k}"></span></label>`);
 const HTML = `
   <p class="exercise-unkept" role="alert" hidden></p>
   <div class="playground-row">
-    <label>Model <select name="model">
-      ${Object.entries(MODELS).map(([key, { name }]) => `<option value="${key}">${name}</option>`).join("")}
-    </select></label>
-    ${Object.entries(SETTINGS).map(([key, { name }]) => `
-      <label><span>${name} = <span data-value="${key}"></span></span><input type="range" name="${key}" aria-label="${name}"></label>`).join("")}
+    <label>${gettext("Model")} <select name="model">${OPTIONS.join("")}</select></label>
+    ${SLIDERS.join("")}
   </div>
-  <fieldset class="playground-row"><legend>A click or a tap adds a</legend>
-    ${MARKERS.map((marker, k) => `
-      <label class="class-${k}"><input type="radio" name="kind" value="${k}" aria-label="${marker}" ${k ? "" : "checked"}>
-        <span class="marker"></span><span data-kind="${k}"></span></label>`).join("")}
-  </fieldset>
-  <div class="plane" role="group" tabindex="-1"
-    aria-label="The points. Arrows move one, N goes to the next, and Delete removes it."></div>
+  <fieldset class="playground-row"><legend>${gettext("A click or a tap adds a")}</legend>${KINDS.join("")}</fieldset>
+  <div class="plane" role="group" tabindex="-1"></div>
   <p class="playground-words" role="status"></p>
-  <progress aria-label="Loading Python" hidden></progress>
+  <progress hidden></progress>
   <div class="playground-row">
-    <label><span>Go back through the steps</span><input type="range" name="step" min="1"></label>
-    <label class="playground-own"><input type="checkbox" name="own"> Run my own code</label>
+    <label><span>${gettext("Go back through the steps")}</span><input type="range" name="step" min="1"></label>
+    <label class="playground-own"><input type="checkbox" name="own"> ${gettext("Run my own code")}</label>
   </div>
   <dl class="playground-facts"></dl>
   <p class="playground-selected"></p>
   <div class="exercise-buttons">
-    <button type="button" name="add">Add a point</button>
-    <button type="button" name="next">Next point</button>
-    <button type="button" name="remove">Delete the point</button>
-    <button type="button" name="clear">Delete all</button>
+    <button type="button" name="add">${gettext("Add a point")}</button>
+    <button type="button" name="next">${gettext("Next point")}</button>
+    <button type="button" name="remove">${gettext("Delete the point")}</button>
+    <button type="button" name="clear">${gettext("Delete all")}</button>
   </div>`;
+
+function selection(point, remark) {
+  return remark ? gettext("Selected: the {point}: {remark}.", { point, remark }) : gettext("Selected: the {point}.", { point });
+}
 
 export class Panel {
   constructor() {
     this.form = Object.assign(document.createElement("form"), { className: "playground", autocomplete: "off" });
-    this.form.ariaLabel = "Playground";
+    this.form.ariaLabel = gettext("Playground");
     this.form.innerHTML = HTML;
+    this.part(".plane").ariaLabel = gettext("The points. Arrows move one, N goes to the next, and Delete removes it.");
+    this.part("progress").ariaLabel = gettext("Loading Python");
     this.form.onsubmit = (event) => event.preventDefault();
     this.form.onkeydown = (event) => event.stopPropagation(); // on an arrow, the theme turns the page
     this.fields = this.form.elements;
@@ -69,8 +73,7 @@ export class Panel {
   }
 
   drawSelected(point, note) {
-    const remark = note?.text ? `: ${note.text}` : "";
-    this.part(".playground-selected").textContent = point ? `Selected: the ${describe(point)}${remark}.` : "";
+    this.part(".playground-selected").textContent = point ? selection(describe(point), note?.text) : "";
   }
 
   // `step` is the one that the reader chose, or null for the last.

@@ -4,9 +4,9 @@ import { snapped, STEP } from "./address.js";
 const REACH = 4.4; // the picture's edge, as in shapes.py
 const LONG_STEP = 1; // with Shift
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
-export const MARKERS = ["circle", "triangle", "square"];
+export const MARKERS = [gettext("circle"), gettext("triangle"), gettext("square")];
 
-export const describe = ({ x, y, kind }) => `${MARKERS[kind]} at (${x}, ${y})`.replaceAll("-", "−");
+export const describe = ({ x, y, kind }) => gettext("{marker} at ({x}, {y})", { marker: MARKERS[kind], x, y }).replaceAll("-", "−");
 
 function path(style, d) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", "path");

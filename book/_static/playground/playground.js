@@ -22,11 +22,12 @@ const plane = new Plane(panel.part(".plane"), { add, move, select, nudge, remove
 const solver = new Solver({
   onProgress: (share) => panel.drawProgress(share),
   onAnswer: drawAnswer,
-  onFailure: ({ message }) => drawAnswer({ ...NOTHING, words: `Python could not run: ${message} Move a point to try again.` }),
+  onFailure: ({ message }) =>
+    drawAnswer({ ...NOTHING, words: gettext("Python could not run: {error} Move a point to try again.", { error: message }) }),
   onEndless() {
     fields.own.checked = false;
     solve();
-    panel.warn("Your code did not finish, so it was stopped. This is the book’s code again.");
+    panel.warn(gettext("Your code did not finish, so it was stopped. This is the book’s code again."));
   },
 });
 
@@ -83,7 +84,7 @@ function turn(by) {
 
 function add(x, y) {
   if (state.points.length === address.MOST_POINTS) {
-    panel.warn(`The playground takes at most ${address.MOST_POINTS} points.`);
+    panel.warn(gettext("The playground takes at most {most} points.", { most: address.MOST_POINTS }));
     return;
   }
   selected = state.points.push({ x, y, kind: Number(fields.kind.value) }) - 1;
@@ -137,7 +138,7 @@ function follow() {
     if (slot !== slots[0]) slot.closest("section").scrollIntoView();
   } catch ({ message }) {
     open(slots[0]);
-    panel.warn(`This address cannot be opened, because ${message}. Here is the usual example instead.`);
+    panel.warn(gettext("This address cannot be opened, because {reason}. Here is the usual example instead.", { reason: message }));
   }
 }
 
@@ -166,7 +167,7 @@ fields.clear.onclick = () => {
 };
 
 for (const slot of slots) {
-  slot.innerHTML = `<div class="exercise-buttons"><button type="button">Set up this example</button></div>`;
+  slot.innerHTML = `<div class="exercise-buttons"><button type="button">${gettext("Set up this example")}</button></div>`;
   slot.querySelector("button").onclick = () => {
     open(slot);
     history.pushState(null, "", `#${slot.closest("section").id}`);
@@ -174,5 +175,5 @@ for (const slot of slots) {
   };
 }
 addEventListener("hashchange", follow);
-panel.drawAnswer({ ...NOTHING, words: "Loading Python…" }, null);
+panel.drawAnswer({ ...NOTHING, words: gettext("Loading Python…") }, null);
 follow();

@@ -47,5 +47,6 @@ def respond(label: str, code: str) -> dict[str, Any]:
         reusable = same_modules and settings() == settings_before
     except Exception:  # the code broke something that the comparison needs
         reusable = False
-    solved = report.startswith(RIGHT) and report.endswith(f" {parts} of {parts}.")
+    # The verdicts come first, and a right one takes one line.
+    solved = [line[:1] for line in report.split("\n")[:parts]] == [RIGHT] * parts
     return {"report": report, "solved": solved, "reusable": reusable}

@@ -8,6 +8,8 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from tools.chapters import ROOT, RUNTIME
+from tools.translation import catalogues
+from tools.website.in_page.catalogue import CATALOGUE, LOCALE
 from tools.website.python_runtime import editor
 
 PYODIDE = ROOT / "node_modules" / "pyodide"
@@ -15,7 +17,8 @@ PYODIDE_FILES = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm pyodide-lock.json 
 # These must suit the Pyodide that package.json pins.
 WHEEL_TARGET = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
 PINS = Path(__file__).with_name("requirements.txt")
-LIBRARY = ["__init__.py", "maths/*.py", "algorithms/*.py", "teach/**/*.py", "teach/**/*.lark"]
+LIBRARY = ["__init__.py", "maths/*.py", "algorithms/*.py"]
+LIBRARY += ["teach/**/*.py", "teach/**/*.lark", "teach/locale/**/*.mo"]
 
 
 def write_own_code(path: Path) -> None:
@@ -26,6 +29,8 @@ def write_own_code(path: Path) -> None:
             archive.write(file, file.relative_to(ROOT))
         for file in sorted(website.glob("in_page/**/*.py")):
             archive.write(file, file.relative_to(website))
+        messages = LOCALE / catalogues.CHINESE / "LC_MESSAGES" / f"{CATALOGUE}.mo"
+        archive.writestr(messages.relative_to(website).as_posix(), catalogues.compiled(CATALOGUE))
 
 
 def main() -> None:

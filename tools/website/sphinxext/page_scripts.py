@@ -4,9 +4,11 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
+from glmlib.teach.language import ENGLISH, language
 from tools.chapters import RUNTIME
 
 BEFORE_OURS = 490  # the usual priority is 500
+SHARED = "../../_static/"  # the English edition's scripts, from those of another
 # By the class that calls for them. These also work in a book that is opened from disk.
 SCRIPTS = {
     "quiz admonition": ["quiz.js"],
@@ -30,9 +32,11 @@ def add_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], 
     for name in filter(has, SCRIPTS):
         for script in SCRIPTS[name]:
             app.add_js_file(script, loading_method="defer")
-    if (app.outdir / RUNTIME.name).is_dir():
+    # Every edition loads these from the English one, beside which are Python and the editor.
+    site, folder = (app.outdir, "") if language() == ENGLISH else (app.outdir.parent, SHARED)
+    if (site / RUNTIME.name).is_dir():
         for name in filter(has, MODULES):
-            app.add_js_file(MODULES[name], type="module")
+            app.add_js_file(folder + MODULES[name], type="module")
     if has("playground-slot"):
         app.add_css_file("playground/playground.css")
 

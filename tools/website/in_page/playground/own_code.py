@@ -55,7 +55,7 @@ def _watched(label: str, code: str, helper: str, note: Callable[..., None]) -> I
 def _copied(vector: Any, b: Any, size: int) -> tuple[Array, float]:
     values = np.append(np.array(vector, float).reshape(size), float(b))
     if not np.isfinite(values).all():
-        raise ValueError("the result is not finite")
+        raise ValueError(sentences.NOT_FINITE)
     return values[:-1], values[-1]
 
 

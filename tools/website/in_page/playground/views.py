@@ -56,7 +56,7 @@ def _published(problem: Problem, drawn: View, steps: int) -> dict[str, Any]:
     if len(problem.rows) < len(problem.points):
         drawn.words.append(sentences.TWO_CLASSES_ONLY)
     return {
-        "words": " ".join(drawn.words),
+        "words": " ".join(drawn.words).replace("。 ", "。"),  # a Chinese stop has its own space
         "facts": drawn.facts,
         "shapes": drawn.shapes,
         "notes": notes,
@@ -91,7 +91,7 @@ def _perceptron(problem: Problem, iterate: tuple[Array, float]) -> View:
     drawn.facts[sentences.MISTAKES] = str(np.sum(margins <= 0))
     if norm := np.linalg.norm(w):
         drawn.facts[sentences.MARGIN] = _number(margins.min() / norm)
-    drawn.notes = [{"text": f"{sentences.FUNCTIONAL_MARGIN} {_number(m)}"} for m in margins]
+    drawn.notes = [{"text": sentences.POINT.format(margin=_number(m))} for m in margins]
     _two_sides(drawn, GRID @ w + b, [])
     return drawn
 
@@ -120,7 +120,7 @@ def _svm(problem: Problem, iterate: tuple[Array, float]) -> View:
     if (is_support == is_bound).all():
         drawn.words.append(sentences.NO_FREE_VECTOR)
     for i, multiplier in enumerate(map(_number, alpha)):
-        note = {"text": f"α = {multiplier}, {sentences.FUNCTIONAL_MARGIN} {_number(margins[i])}"}
+        note = {"text": sentences.SVM_POINT.format(alpha=multiplier, margin=_number(margins[i]))}
         if is_support[i]:
             note["style"] = "at-bound" if is_bound[i] else "free"
         if is_support[i] and not is_bound[i] and np.sum(is_support & ~is_bound) <= MOST_TAGS:
