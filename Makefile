@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 ENV := $(VENV)/installed
 LOWEST := .venv-lowest
-BUILD := $(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
+BUILD := $(BIN)/python -m tools.website.build
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 LIBRARY_TESTS := tests --ignore tests/book --numprocesses 2
 
@@ -32,16 +32,16 @@ handouts: $(ENV)
 slides: $(ENV) node_modules/.package-lock.json
 	$(BIN)/python -m tools.website.slides
 
-# The PDF is printed from the pages, which are then built again to link to it.
-pdf: book
-	$(BIN)/python -m tools.website.pdf
-	$(BUILD)
+pdf: $(ENV)
+	rm -rf _build/html
+	$(BUILD) --pdf
 
-# What is published. The pages are built again, to link to the PDF and the slides, and to turn the editors on.
-site: book slides
-	$(BIN)/python -m tools.website.pdf
+# What is published. The pages come last, so that they link to the slides and turn the editors on.
+site: $(ENV) node_modules/.package-lock.json
+	rm -rf _build/html
+	$(BIN)/python -m tools.website.slides
 	$(BIN)/python -m tools.website.python_runtime
-	$(BUILD)
+	$(BUILD) --pdf
 
 browser-test: site
 	$(BIN)/pytest tests/browser --numprocesses 2 --dist worksteal

@@ -2,7 +2,7 @@ title: Linear classifiers, from the perceptron to softmax
 author: The glmlib authors
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [".*", build, dist, node_modules, slides]
+exclude_patterns: [".*", build, dist, node_modules, slides, zh]
 
 # The book shows the stored outputs; `make test` compares their text with a fresh run.
 execute:

@@ -65,6 +65,13 @@ SHOW_IMPORTS = "Show the imports"
 HIDE_IMPORTS = "Hide the imports"
 CHECKS = "Checks"
 CHECKED = "Checked as printed: {name}"
+LICENCES = "Licences of the software on this site"
+# Only a translation shows these two.
+TRANSLATED_BY = (
+    "A language model translated this edition from the English, and no person has checked it. "
+    "The code and the equations are those of the English edition."
+)
+API_IN_ENGLISH = "This page is made from the library's docstrings, and is in English."
 DOWNLOAD_BOOK = "Download the whole book"
 
 # The page of progress.
@@ -79,6 +86,7 @@ OPEN_SLIDES = "Open the lecture slides"
 CHAPTER_LINK = "Read chapter {number}"
 STOP_HERE = "Stop here. The next lecture starts on the next slide."
 FROM_MINUTE = "From minute {minute}."
+MINUTES = "{minutes} min. "
 
 # The index of equations.
 EQUATION_COUNTS = "Of the {total} displayed equations, {run} are run as printed."
@@ -89,7 +97,8 @@ GIVEN = "Given:"
 QUOTED = "Quoted, and not checked: {source}"
 NOT_RUN = "Not run: {reason}"
 
-# The quiz's reasons, in the PDF.
+# The PDF, and the quiz's reasons in it.
+CONTENTS = "Contents"
 REASONS_FOR = "{question}: why each is right or wrong"
 
 # One frame of a moving figure, in the PDF.

@@ -9,10 +9,10 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from tools import words
-from tools.chapters import read
 from tools.notebooks.cells import CAPTION, is_for_student, tags
 from tools.notebooks.normal_form import normalise
 from tools.notebooks.plain_markdown import Converter, numbers, repository
+from tools.translation import edition
 from tools.words import gettext
 
 
@@ -33,7 +33,7 @@ def plain_copy(
 
     ``beside`` names the files that will be in the copy's folder.
     """
-    notebook = read(path)
+    notebook = edition.notebook(path)
     converter = Converter(numbers(notebook, int(path.name[:2])), beside)
     note = new_markdown_cell(setup_note(), id="setup-note")
     notebook.cells = [note, *copy.deepcopy(cells or notebook.cells)]

@@ -10,18 +10,20 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from glmlib.teach import language
 from glmlib.teach.exercises.definition import Exercise, load
 from glmlib.teach.exercises.homework import Homework, short_code
 from glmlib.teach.exercises.pencil import definition as pencil
 from glmlib.teach.exercises.pencil.own_numbers import varying_place
 from tools import words
-from tools.chapters import ChapterError, chapter_path, read
+from tools.chapters import ChapterError, chapter_path
 from tools.notebooks.exercises import ExerciseCells, exercises
 from tools.notebooks.normal_form import METADATA
 from tools.notebooks.plain_copy import setup_note
 from tools.notebooks.plain_markdown import Converter, numbers
 from tools.teachers.grading import secret
 from tools.teachers.grading.release import FORMAT, hidden_test, student_source, typed_source
+from tools.translation import edition
 from tools.words import gettext
 
 POINTS = {"routine": 2, "moderate": 4, "hard": 6}
@@ -75,7 +77,7 @@ def coding_cells(
         else:
             visible = f'exercises.grade("{name}", {k}, globals())'
             find = f'exercise = "{name}"'
-        visible = f"# {part.function.__name__}, {part.title}\n{visible}"
+        visible = f"# {part.function.__name__}, {language.gettext(part.title)}\n{visible}"
         cells.append(graded_cell(f"{name}-part-{k}", share, visible, f"{find}\n{hidden_test(k)}"))
     return cells
 
@@ -84,7 +86,7 @@ def typed_cells(label: str, own: Collection[str], points: float) -> list[Noteboo
     blanks = pencil.load(label)
     cells = [unlocked(typed_source(label, own, {}), f"{label}-typed")]
     for name, blank in blanks.items():
-        visible = f"# {blank.title}\n# {gettext(words.TESTED_LATER)}"
+        visible = f"# {language.gettext(blank.title)}\n# {gettext(words.TESTED_LATER)}"
         hidden = f'homework.grade("{label}", "{name}")'
         cells.append(graded_cell(f"{label}-blank-{name}", points / len(blanks), visible, hidden))
     return cells
@@ -113,14 +115,15 @@ def assignment(title: str, cells: list[NotebookNode], homework: dict[str, Any]) 
         arguments = "".join(f"    {key}={each!r},\n" for key, each in homework.items())
         imports += f"\nfrom {Homework.__module__} import Homework\n\n"
         imports += f"homework = Homework(\n{arguments})"
-    start.append(marked(new_code_cell(imports), "imports"))
-    metadata = METADATA | {"glmlib": {"version": FORMAT, "homework": homework}}
+    start.append(marked(new_code_cell(edition.language_code() + imports), "imports"))
+    about = {"version": FORMAT, "homework": homework, "language": language.language()}
+    metadata = METADATA | {"glmlib": about}
     return new_notebook(cells=[*start, *cells], metadata=nbformat.from_dict(metadata))
 
 
 def from_chapter(path: Path, course: str = "") -> NotebookNode:
     """``course`` is the course's public code."""
-    chapter = read(path)
+    chapter = edition.notebook(path)
     number = int(path.name[:2])
     try:
         converter = Converter(numbers(chapter, number))
@@ -169,7 +172,9 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("folder", type=Path, help="the course; assignments are added to it")
     parser.add_argument("chapters", nargs="*", type=chapter_path, help="their numbers")
     parser.add_argument("--private", nargs="+", type=Path, default=[], metavar="FILE.py")
+    edition.add_language_option(parser)
     options = parser.parse_args(arguments)
+    language.use_language(options.language)
     try:
         key = secret.stored_or_new(options.folder)
         written = {path.stem: from_chapter(path, short_code(key)) for path in options.chapters}

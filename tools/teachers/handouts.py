@@ -1,7 +1,6 @@
 """Write hand-outs: the chapters in plain Markdown, with a place for each answer and no solution."""
 
 import argparse
-import shutil
 from collections.abc import Collection
 from pathlib import Path
 
@@ -9,18 +8,20 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from glmlib.teach.language import use_language
 from tools import words
-from tools.chapters import CHAPTERS, ROOT, ChapterError, chapter_path, read
+from tools.chapters import CHAPTERS, ROOT, ChapterError, chapter_path
 from tools.notebooks.cell_ids import derived_id
 from tools.notebooks.exercises import exercises, split
 from tools.notebooks.plain_copy import plain_copy
+from tools.translation import edition
 from tools.words import gettext
 
 LINKED_PAGES = ["notation.md", "glossary.md", "references.md"]
 
 
 def handout(path: Path, beside: Collection[str] = ()) -> NotebookNode:
-    chapter = read(path)
+    chapter = edition.notebook(path)
     cells = split(chapter)[0]
     for exercise in exercises(chapter):
         cells.append(exercise.statement)
@@ -40,7 +41,9 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser("python -m tools.handouts", description=__doc__)
     parser.add_argument("chapters", nargs="*", type=chapter_path, help="numbers; default: all")
     parser.add_argument("--output", type=Path, default=ROOT / "_build" / "handouts")
+    edition.add_language_option(parser)
     options = parser.parse_args(arguments)
+    use_language(options.language)
     paths = options.chapters or CHAPTERS
     options.output.mkdir(parents=True, exist_ok=True)
     beside = [*LINKED_PAGES, *(path.name for path in paths)]
@@ -50,5 +53,5 @@ def main(arguments: list[str] | None = None) -> None:
         except ChapterError as error:
             parser.error(f"in {path.name}:\n{error}")
     for name in LINKED_PAGES:
-        shutil.copy(ROOT / "book" / name, options.output)
+        (options.output / name).write_text(edition.page(ROOT / "book" / name), "utf-8")
     print(f"Wrote the hand-outs to {options.output}")

@@ -10,9 +10,11 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from tools.chapters import CHAPTERS, ChapterError, chapter_path, read
+from glmlib.teach.language import use_language
+from tools.chapters import CHAPTERS, ChapterError, chapter_path
 from tools.notebooks.plain_markdown import Converter, numbers
 from tools.notebooks.quiz import Question, questions
+from tools.translation import edition
 
 TOP_CATEGORY = "glmlib"
 # Moodle reads \\ as one backslash. A single one would turn LaTeX's \nabla into a new line.
@@ -62,7 +64,7 @@ def gift_question(question: Question, converter: Converter) -> str:
 
 
 def gift_questions(path: Path) -> list[str]:
-    chapter = read(path)
+    chapter = edition.notebook(path)
     converter = Converter(numbers(chapter, int(path.name[:2])))
     return [gift_question(question, converter) for question in questions(chapter)]
 
@@ -71,7 +73,9 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser("python -m tools.quizzes", description=__doc__)
     parser.add_argument("chapters", nargs="*", type=chapter_path, help="numbers; default: all")
     parser.add_argument("--output", type=Path, required=True, metavar="FILE")
+    edition.add_language_option(parser)
     options = parser.parse_args(arguments)
+    use_language(options.language)
     entries = []
     count = 0
     for path in dict.fromkeys(options.chapters or CHAPTERS):

@@ -46,6 +46,11 @@ class Stale(NamedTuple):
     old_chinese: str = ""
 
 
+def name_of(source: Path) -> str:
+    """The name of a file's catalogue, such as ``book/01-perceptron`` or ``rubrics/01``."""
+    return f"{source.parent.name}/{source.stem}"
+
+
 def path_of(name: str) -> Path:
     if name == LIBRARY:
         return LOCALE / CHINESE / "LC_MESSAGES" / f"{name}.po"

@@ -1,11 +1,16 @@
 """The messages of the programs: whatever they pass to `gettext`, and the words of the exercises."""
 
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from pathlib import Path
 
+import numpy as np
 import yaml
 from babel.messages.extract import extract_from_file
 
+from glmlib.teach.exercises import comparison
+from glmlib.teach.exercises import definition as coding
+from glmlib.teach.exercises.pencil import definition as pencil
 from tools import words
 from tools.chapters import ROOT
 from tools.translation.catalogues import LIBRARY, TOOLS
@@ -39,6 +44,16 @@ def of_tools() -> Iterator[str]:
 
 def of_library() -> Iterator[str]:
     yield from marked(ROOT.glob("glmlib/teach/**/*.py"))
+    yield from (comparison.RESULT, pencil.INSTRUCTION)
+    for part in (each for label in coding.labels() for each in coding.load(label).parts):
+        yield part.title
+        names = list(part.returns)
+        if part.measure:
+            case = next(iter(part.cases(np.random.default_rng(0))))
+            names += part.measure(part.function(**deepcopy(case)), case)
+        yield from (name for name in names if " " in name)  # the others are names in the code
+    for blank in (each for label in pencil.labels() for each in pencil.load(label).values()):
+        yield from (blank.title, *blank.slips.values())
     yield from stored_captions()
 
 

@@ -7,15 +7,10 @@ from pathlib import Path
 
 from tools.chapters import CHAPTERS, DECK_SOURCES, ROOT, RUBRICS, read
 from tools.translation import displays, messages
-from tools.translation.catalogues import Passage
+from tools.translation.catalogues import Passage, name_of
 from tools.translation.pages import rewrite_notebook, rewrite_page
 
 API = ROOT / "book" / "api.md"  # it is made of docstrings, and stays in English
-
-
-def name_of(path: Path) -> str:
-    """The name of a file's catalogue, such as ``book/01-perceptron`` or ``rubrics/01``."""
-    return f"{path.parent.name}/{path.stem}"
 
 
 def pages() -> list[Path]:

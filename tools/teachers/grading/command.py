@@ -8,6 +8,7 @@ from glmlib.teach.console import say
 from glmlib.teach.exercises.definition import load
 from glmlib.teach.exercises.homework import Homework, identity
 from glmlib.teach.failure import CheckFailed
+from glmlib.teach.language import use_language
 from tools import words
 from tools.teachers.grading import secret
 from tools.teachers.grading.feedback import page
@@ -24,6 +25,7 @@ WRITTEN_FOLDERS = "recovered", "autograded", "marks", "private"  # in the course
 
 def grade(course: Path, assignment: str, folder: Path, again: bool = False) -> list[Result]:
     release = released(course, assignment)
+    use_language(release.language)
     _check_folder(course, folder)
     results = [Result(each) for each in submissions(folder)]
     if not results:

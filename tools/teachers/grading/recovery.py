@@ -26,7 +26,7 @@ from tools.teachers.grading.release import (
 )
 from tools.words import gettext
 
-PLACEHOLDERS = "YOUR ANSWER HERE", gettext(words.YOUR_ANSWER)
+PLACEHOLDER = "YOUR ANSWER HERE"  # nbgrader's
 FUNCTION_NAME = re.compile(r"^def (\w+)\(", re.MULTILINE)
 PRINTED_STUDENT = re.compile(r"^STUDENT = '(.+)'$", re.MULTILINE)  # above the own numbers
 # Formgrader would obey a tag. With a space after it, `<` is text, and the same in mathematics.
@@ -175,7 +175,7 @@ def _written(cells: list[Cell], home: str, release: Release) -> list[Cell]:
             cell = cell._replace(name="", source="\n".join(added))
         elif cell.name in release.cells:
             label = label_of(cell.name)
-        for placeholder in PLACEHOLDERS:
+        for placeholder in PLACEHOLDER, words.YOUR_ANSWER, gettext(words.YOUR_ANSWER):
             cell = cell._replace(source=cell.source.replace(placeholder, "").strip())
         is_added = cell.name not in release.cells and cell.kind != "code"
         if cell.source and (cell.name == home or is_added and label == label_of(home)):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from glmlib.teach import language
 from glmlib.teach.exercises.pencil import definition as pencil
 from tools import words
 from tools.chapters import read
@@ -41,7 +42,7 @@ def typed_source(label: str, own: Collection[str], typed: Mapping[str, str]) -> 
     lines = [f"# {gettext(words.RUN_FOR_NUMBERS)}"] if own else []
     lines += [pencil.INSTRUCTION, "homework.answer(", f'    "{label}",', "    STUDENT,"]
     for name, blank in pencil.load(label).items():
-        title = blank.title
+        title = language.gettext(blank.title)
         if name in own:
             title = gettext(words.AT_OWN_NUMBERS).format(title=title)
         elif blank.symbols:
@@ -79,6 +80,7 @@ class Release:
         self.notebook = notebook
         self.cells = {name_of(cell): cell for cell in notebook.cells if name_of(cell)}
         self.homework = notebook.metadata.get("glmlib", {}).get("homework", {})
+        self.language = notebook.metadata.get("glmlib", {}).get("language", language.ENGLISH)
         self.most: dict[str, float] = {}  # points, by label
         for name, cell in self.cells.items():
             if points(cell):

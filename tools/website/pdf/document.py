@@ -1,6 +1,7 @@
 """Join the built pages into one document, behind a title page and the contents."""
 
 from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -8,8 +9,10 @@ import yaml
 from bs4 import BeautifulSoup, Tag
 from jinja2 import Template
 
+from glmlib.teach.language import ENGLISH, language
 from tools import words
-from tools.chapters import HTML, ROOT
+from tools.chapters import ROOT
+from tools.translation.edition import TAGS
 from tools.website.html_to_text import plain_text
 from tools.website.maths.katex import without_mathml
 from tools.website.pdf.folded_code import unprinted_code
@@ -78,8 +81,8 @@ def gather_reasons(article: Tag) -> None:
         next(iter(question.parents)).append(reasons.extract())
 
 
-def read_page(docname: str) -> Page:
-    path = HTML / f"{docname}.html"
+def read_page(folder: Path, docname: str) -> Page:
+    path = folder / f"{docname}.html"
     html = without_mathml(path.read_text("utf-8"))  # never seen, and slow to lay out
     [article] = BeautifulSoup(html, "html.parser").select("article.bd-article")
     for summary in article.select(".dropdown > details > summary"):
@@ -102,13 +105,22 @@ def read_page(docname: str) -> Page:
     return Page(path.stem, title, sections, str(article))
 
 
-def read_parts() -> Parts:
+def read_parts(folder: Path) -> Parts:
     toc = yaml.safe_load((ROOT / "_toc.yml").read_bytes())
-    parts = [(p["caption"], [read_page(c["file"]) for c in p["chapters"]]) for p in toc["parts"]]
-    parts[0][1].insert(0, read_page(toc["root"]))
+    parts = [
+        (gettext(part["caption"]), [read_page(folder, each["file"]) for each in part["chapters"]])
+        for part in toc["parts"]
+    ]
+    parts[0][1].insert(0, read_page(folder, toc["root"]))
     return parts
 
 
 def render(parts: Parts, config: dict[str, str]) -> str:
     template = (files(__package__) / "book.html").read_text("utf-8")
-    return Template(template, autoescape=True).render(parts=parts, config=config)
+    return Template(template, autoescape=True).render(
+        parts=parts,
+        config=config,
+        language=TAGS[language()],
+        contents=gettext(words.CONTENTS),
+        translated_by="" if language() == ENGLISH else gettext(words.TRANSLATED_BY),
+    )

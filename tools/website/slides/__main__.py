@@ -1,4 +1,4 @@
-"""Write the decks to _build/html/slides, with all that they need to work offline."""
+"""Write the decks in each language, with all that they need to work offline."""
 
 import argparse
 import shutil
@@ -7,7 +7,9 @@ from pathlib import Path
 
 import yaml
 
+from glmlib.teach.language import LANGUAGES, use_language
 from tools.chapters import CHAPTERS, DECK_SOURCES, ROOT, SLIDES, chapter_path
+from tools.translation import edition
 from tools.website.maths import bundle, style_sheet
 from tools.website.slides.chapter import Chapter
 from tools.website.slides.page import render
@@ -17,9 +19,8 @@ REVEAL = ROOT / "node_modules" / "reveal.js"
 REVEAL_FILES = ["dist/reveal.js", "dist/reveal.css", "dist/plugin/notes.js"]
 
 
-def write_shared_files() -> None:
+def write_shared_files(folder: Path) -> None:
     """They are copies of their own, so that the folder can be taken to a lecture alone."""
-    folder = SLIDES / "shared"
     style_sheet.write(folder)
     for file in [*(REVEAL / name for name in REVEAL_FILES), Path(__file__).with_name("slides.css")]:
         shutil.copy(file, folder)
@@ -36,21 +37,29 @@ def chapters_with_decks() -> list[Path]:
     return [path for path in taught if (DECK_SOURCES / f"{path.stem}.md").exists()]
 
 
+def write_decks(paths: list[Path]) -> None:
+    folder = edition.site_folder() / SLIDES.name
+    write_shared_files(folder / "shared")
+    for path in paths:
+        source = DECK_SOURCES / f"{path.stem}.md"
+        try:
+            html = render(edition.page(source), Chapter(path))
+        except (DeckError, OSError, UnicodeError) as error:
+            sys.exit(f"slides/{source.name}, {error}")
+        (folder / f"{path.stem}.html").write_text(html, "utf-8")
+    print(f"Wrote the slides to {folder}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("python -m tools.website.slides", description=__doc__)
     parser.add_argument("chapters", nargs="*", type=chapter_path, help="numbers; default: all")
-    paths = parser.parse_args().chapters
+    parser.add_argument("--language", choices=LANGUAGES, help="default: both")
+    options = parser.parse_args()
     if not REVEAL.is_dir():
         sys.exit("reveal.js was not found: run `npm ci` first.")
-    write_shared_files()
-    for path in paths or chapters_with_decks():
-        source = DECK_SOURCES / f"{path.stem}.md"
-        try:
-            html = render(source.read_text("utf-8-sig"), Chapter(path))
-        except (DeckError, OSError, UnicodeError) as error:
-            sys.exit(f"slides/{source.name}, {error}")
-        (SLIDES / f"{path.stem}.html").write_text(html, "utf-8")
-    print(f"Wrote the slides to {SLIDES}")
+    for code in [options.language] if options.language else LANGUAGES:
+        use_language(code)
+        write_decks(options.chapters or chapters_with_decks())
 
 
 if __name__ == "__main__":

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from nbformat import NotebookNode
 
-from tools.chapters import read
 from tools.notebooks import myst
 from tools.notebooks.plain_markdown import Converter, numbers
 from tools.notebooks.quiz import Question, questions
+from tools.translation import edition
 
 LIVE_CALL = re.compile(r"\blive\.(\w+)\(")
 
@@ -28,7 +28,7 @@ type Item = myst.Display | myst.Box | Picture | MovingFigure | Question
 
 class Chapter:
     def __init__(self, path: Path) -> None:
-        notebook = read(path)
+        notebook = edition.notebook(path)
         self.number = int(path.name[:2])
         self.name = path.stem
         self.converter = Converter(numbers(notebook, self.number))

@@ -8,9 +8,11 @@ from itertools import count
 from bs4 import BeautifulSoup, Tag
 from jinja2 import Template
 
+from glmlib.teach.language import language
 from tools import words
 from tools.notebooks import myst
 from tools.notebooks.quiz import RIGHT, Option, Question
+from tools.translation.edition import TAGS
 from tools.website.maths.katex import FormulaError
 from tools.website.slides import source
 from tools.website.slides.chapter import Chapter, Item, MovingFigure, Picture
@@ -40,12 +42,14 @@ def render(text: str, chapter: Chapter) -> str:
                 raise DeckError(f"line {slide.line}: {error}") from None
             minute += slide.minutes
     template = (files(__package__) / "deck.html").read_text("utf-8")
-    return Template(template, autoescape=True).render(title=deck[0].title, sections=sections)
+    fields = {"title": deck[0].title, "sections": sections, "language": TAGS[language()]}
+    return Template(template, autoescape=True).render(fields)
 
 
 def _section(slide: Slide, chapter: Chapter, minute: int) -> str:
     title = MARKDOWN.renderInline(slide.title)
-    notes = [gettext(words.FROM_MINUTE).format(minute=minute), slide.notes]
+    length = gettext(words.MINUTES).format(minutes=slide.minutes)
+    notes = [gettext(words.FROM_MINUTE).format(minute=minute), length + slide.notes]
     blocks = []
     for block in slide.blocks:
         item = _included(block, chapter) or _own_vote(block)

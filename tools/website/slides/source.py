@@ -38,7 +38,9 @@ def slides(text: str) -> list[Slide]:
         if not timing or tokens[end - 1].tag != "blockquote":
             raise DeckError(f"line {line}: end the slide with its notes, as in `> 3 min. Ask…`.")
         title = heading.lstrip("#").strip()
-        found.append(Slide(line, title, tokens[start].tag == "h1", blocks, int(timing[1]), notes))
+        notes = notes[timing.end() :]
+        opens_lecture = tokens[start].tag == "h1"
+        found.append(Slide(line, title, opens_lecture, blocks, int(timing[1]), notes))
     return found
 
 

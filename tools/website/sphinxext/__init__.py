@@ -7,11 +7,14 @@ from sphinx.application import Sphinx
 TEMPLATES = Path(__file__).parent / "templates"
 LAST = 900  # among the scripts, whose usual priority is 500
 MODULES = [
+    "translating",
+    "language_switch",
     "numbering",
     "exercises",
     "progress",
     "rubrics",
     "page_scripts",
+    "script_messages",
     "equations",
     "equation_index",
     "formulas",

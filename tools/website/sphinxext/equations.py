@@ -148,7 +148,7 @@ def match_checks(app: Sphinx, doctree: nodes.document) -> None:
                 equations[label], (exercise_enumerable_node, solution_node)
             )
             if counts and not entries[label].anchor:
-                bound = bound_fragments(code, entries[label].latex)
+                bound = bound_fragments(code, Equation(entries[label].latex).in_english().latex)
                 entries[label] = entries[label]._replace(anchor=anchor, bound=bound)
                 add_tick(equations[label], anchor)
     for label, entry in entries.items():

@@ -4,6 +4,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx_exercise.nodes import exercise_enumerable_node
 
+from glmlib.teach import language
 from glmlib.teach.exercises.pencil import definition as pencil
 from tools import words
 from tools.notebooks.cells import ANSWER_CALL, CHECK_CALL, FOLD
@@ -35,7 +36,7 @@ def show_blanks(app: Sphinx, doctree: nodes.document) -> None:
 
 def _blank(label: str, blank: pencil.Blank) -> nodes.container:
     box = nodes.container(ids=[f"blank-{label}.{blank.name}"], classes=["blank"])
-    box += nodes.paragraph(text=blank.title, classes=["blank-title"])
+    box += nodes.paragraph(text=language.gettext(blank.title), classes=["blank-title"])
     box += nodes.paragraph("", "", nodes.math(text=f"{blank.asked} ="), classes=["blank-line"])
     if symbols := [nodes.math(text=symbol) for symbol in blank.symbols]:
         box += nodes.paragraph("", gettext(words.MAY_USE), *symbols, classes=["blank-symbols"])

@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from markdown_it.tree import SyntaxTreeNode
-from myst_parser.mdit_to_docutils.base import compute_unique_slug
 from nbformat.v4 import new_markdown_cell, new_notebook
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
@@ -20,6 +18,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from tools.chapters import read
 from tools.notebooks import myst
 from tools.notebooks.plain_markdown import numbers
+from tools.translation.anchors import headings
 from tools.website.sphinxext.numbering import chapter_number
 from tools.website.sphinxext.plain_sources import ONLY_WHEN_BUILT
 
@@ -34,14 +33,14 @@ class LeftOutPage:
 
 
 @cache
-def read_page(path: Path, deepest_anchor: int) -> LeftOutPage:
+def read_page(path: Path) -> LeftOutPage:
     if path.suffix == ".md":
         text = ONLY_WHEN_BUILT.sub(r"\1", path.read_text("utf-8"))
         notebook = new_notebook(cells=[new_markdown_cell(text)])
     else:
         notebook = read(path)
     texts = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
-    page = LeftOutPage(_headings(texts, deepest_anchor), {}, {})
+    page = LeftOutPage(headings(texts), {}, {})
     for block in (block for text in texts for block in myst.nested_blocks(text)):
         if isinstance(block, myst.Display) and block.label:
             page.equations[block.label] = block.latex
@@ -49,15 +48,6 @@ def read_page(path: Path, deepest_anchor: int) -> LeftOutPage:
             page.names[block.options["name"]] = block.title
     page.names |= numbers(notebook, chapter_number(f"book/{path.stem}") or 0)
     return page
-
-
-def _headings(texts: list[str], deepest_anchor: int) -> dict[str, str]:
-    headings: dict[str, str] = {}
-    for text in texts:
-        for node in SyntaxTreeNode(myst.PARSER.parse(text)).children:
-            if node.type == "heading" and int(node.tag[1]) <= deepest_anchor:
-                headings[compute_unique_slug(node, headings)] = node.children[0].content
-    return headings
 
 
 def left_out_paths(env: BuildEnvironment) -> dict[str, Path]:
@@ -72,7 +62,7 @@ def page_with_label(env: BuildEnvironment, label: str) -> LeftOutPage | None:
     if any(label in labels for labels in [*built, getattr(env, "proof_list", {})]):
         return None
     paths = left_out_paths(env).values()
-    pages = (read_page(path, env.config.myst_heading_anchors) for path in paths)
+    pages = map(read_page, paths)
     return next((page for page in pages if label in page.names), None)
 
 
@@ -93,12 +83,12 @@ class Unlink(SphinxPostTransform):
         if link.get("refdomain") == "doc":
             if target not in paths:
                 return None
-            headings = read_page(paths[target], self.config.myst_heading_anchors).headings
+            titles = read_page(paths[target]).headings
             if anchor := link["reftargetid"]:
                 # The warning that follows should name the anchor, since the page does exist.
                 link["reftarget"] = f"{target}#{anchor}"
-                return headings.get(anchor)
-            return next(iter(headings.values()), target)
+                return titles.get(anchor)
+            return next(iter(titles.values()), target)
         if link["reftype"] in LINKS_TO_LABELS and (page := page_with_label(self.env, target)):
             return page.names[target]
         return None

@@ -10,9 +10,12 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from glmlib.teach.language import ENGLISH, language
 from tools import words
 from tools.chapters import PDF, SLIDES
 from tools.words import gettext
+
+LANGUAGE_IS_CHOSEN = 960  # see translating.py
 
 
 def link_repository(app: Sphinx, config: Config) -> None:
@@ -21,6 +24,8 @@ def link_repository(app: Sphinx, config: Config) -> None:
         config.html_theme_options.update(
             repository_url=url, use_repository_button=True, launch_buttons=binder
         )
+        if language() != ENGLISH:  # Binder's postBuild writes the notebooks to this folder
+            config.html_theme_options["path_to_docs"] = language()
 
 
 def link_pdf(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
@@ -29,7 +34,7 @@ def link_pdf(app: Sphinx, page: str, template: str, context: dict[str, Any], doc
         if "buttons" in group:
             buttons = group["buttons"]
             buttons[:] = [b for b in buttons if b.get("label") != "download-pdf-button"]
-    if (app.outdir / PDF.name).exists():
+    if app.config.pdf_follows:
         url = context["pathto"](PDF.name, 1)
         tooltip = gettext(words.DOWNLOAD_BOOK)
         button = {"type": "link", "url": url, "text": "PDF", "tooltip": tooltip, "label": "pdf"}
@@ -45,6 +50,7 @@ def link_slides(app: Sphinx, page: str, template: str, context: dict[str, Any], 
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("config-inited", link_repository)
+    app.add_config_value("pdf_follows", False, "html")  # it is printed from these very pages
+    app.connect("config-inited", link_repository, priority=LANGUAGE_IS_CHOSEN)
     app.connect("html-page-context", link_pdf, priority=600)  # after the theme's own buttons
     app.connect("html-page-context", link_slides, priority=600)

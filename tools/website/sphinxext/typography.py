@@ -8,7 +8,7 @@ from sphinx.util import logging
 
 logger = logging.getLogger(__name__)
 REFERENCES = "book/references"
-PUNCTUATION = re.compile(r"[.,;:!?)’”]+")
+PUNCTUATION = re.compile(r"[.,;:!?)’”，。；：！？）、]+")
 CITATION = re.compile(r".+ \(\d{4}[a-z]?\)")
 
 

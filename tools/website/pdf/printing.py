@@ -1,6 +1,7 @@
 """Print the book, then add its bookmarks."""
 
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -10,6 +11,7 @@ from pypdf import PdfReader, PdfWriter
 from tools.chapters import PDF, ROOT
 from tools.website.browser import chromium, served_book
 from tools.website.pdf.document import Parts, read_parts, render
+from tools.words import gettext
 
 
 def print_pages(page: Page) -> tuple[PdfReader, dict[str, int]]:
@@ -31,10 +33,12 @@ def add_bookmarks(writer: PdfWriter, parts: Parts, pages: dict[str, int]) -> Non
                 add(*section, parent=parent)
 
 
-def main() -> None:
+def print_book(folder: Path) -> None:
+    """Print the edition whose pages are in this folder."""
     config = yaml.safe_load((ROOT / "_config.yml").read_bytes())
-    with served_book() as site, chromium() as browser:
-        parts = read_parts()
+    config["title"] = gettext(config["title"])
+    with served_book(folder) as site, chromium() as browser:
+        parts = read_parts(folder)
         url = f"{site}/book/print.html"
         page = browser.new_page()
         page.set_default_timeout(0)  # there are hundreds of pages to lay out
@@ -51,9 +55,5 @@ def main() -> None:
     writer = PdfWriter(pdf, incremental=True)
     add_bookmarks(writer, parts, pages)
     writer.add_metadata({"/Title": config["title"], "/Author": config["author"]})
-    writer.write(PDF)
-    print(f"Wrote {len(writer.pages)} pages to {PDF}")
-
-
-if __name__ == "__main__":
-    main()
+    writer.write(folder / PDF.name)
+    print(f"Wrote {len(writer.pages)} pages to {folder / PDF.name}")
