@@ -1,5 +1,7 @@
 """The language in which exercises are judged. Code, checks and figures stay in English."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from gettext import NullTranslations, translation
 from pathlib import Path
@@ -17,6 +19,16 @@ def use_language(code: str) -> None:
     if code not in LANGUAGES:
         raise ValueError(f"There is no language {code!r}. Give one of: {', '.join(LANGUAGES)}.")
     _current = code
+
+
+@contextmanager
+def in_english() -> Iterator[None]:
+    earlier = _current
+    use_language(ENGLISH)
+    try:
+        yield
+    finally:
+        use_language(earlier)
 
 
 def language() -> str:

@@ -5,17 +5,19 @@ from typing import Any
 import numpy as np
 
 from glmlib.teach.exercises.definition import Case, Part
+from glmlib.teach.language import gettext
 
 MOST_SHOWN = 60  # entries of an array; a larger one is abridged
 DIGITS, ALL_DIGITS = 8, 17  # shown as a rule; and enough to tell any two floats apart
 NEARLY = 1e-4  # a relative error below this suggests rounding rather than a wrong formula
+RESULT = "the result"  # the name of a function's only value
 ROUNDINGS = 100  # errors of this many roundings are put down to a short type of float
 
 
 def shown(value: Any, indent: int = 0, digits: int = DIGITS) -> str:
     """A value as the student would type it. A function is shown by its docstring."""
     if callable(value):
-        return f"the function {value.__doc__ or value.__name__}"
+        return gettext("the function {function}").format(function=value.__doc__ or value.__name__)
     if not isinstance(value, np.ndarray | np.generic | float):
         return repr(value)
     formatter: Any = {"float_kind": lambda number: f"{number:z.{digits}g}"}
@@ -25,19 +27,24 @@ def shown(value: Any, indent: int = 0, digits: int = DIGITS) -> str:
 
 def difference(part: Part, case: Case, result: Any, expected: Any) -> str:
     """The first way in which the result differs from the expected one, or nothing."""
-    names, pairs = part.returns or ("the result",), [(result, expected)]
+    names, pairs = part.returns or (RESULT,), [(result, expected)]
     if part.returns:
         if not (isinstance(result, tuple | list) and len(result) == len(names)):
-            return f"It must return {len(names)} values: {', '.join(names)}."
+            text = gettext("It must return {count} values: {names}.")
+            return text.format(count=len(names), names=", ".join(map(gettext, names)))
         pairs = list(zip(result, expected, strict=True))
     values = []
     for name, (yours, ours) in zip(names, pairs, strict=True):
         try:
             values.append(np.asarray(yours).astype(float, casting="same_kind"))
         except TypeError, ValueError:
-            return f"Expected real numbers for {name}, and got {yours!r:.200}."
+            text = gettext("Expected real numbers for {name}, and got {yours}.")
+            return text.format(name=gettext(name), yours=f"{yours!r:.200}")
         if values[-1].shape != np.shape(ours):
-            shapes = f"Expected {_shape(ours)} for {name}, and got {_shape(values[-1])}."
+            text = gettext("Expected {expected} for {name}, and got {yours}.")
+            shapes = text.format(
+                expected=_shape(ours), name=gettext(name), yours=_shape(values[-1])
+            )
             return shapes + _both(values[-1], np.asarray(ours))
     if part.measure:
         found = dict(part.measure(values if part.returns else values[0], case))
@@ -63,26 +70,35 @@ def _compared(name: str, yours: np.ndarray, ours: np.ndarray, wrong: np.ndarray)
     while digits < ALL_DIGITS and shown(yours[first], 0, digits) == shown(ours[first], 0, digits):
         digits += 1
     if ours.size > MOST_SHOWN:
-        return f"Compare {name}, at {list(first)}.{_both(yours[first], ours[first], digits)}"
-    return f"Compare {name}.{_both(yours, ours, digits)}"
+        text = gettext("Compare {name}, at {place}.").format(name=gettext(name), place=list(first))
+        return text + _both(yours[first], ours[first], digits)
+    return gettext("Compare {name}.").format(name=gettext(name)) + _both(yours, ours, digits)
 
 
 def _precision(error: float, allowed: float, size: float, types: list[np.dtype]) -> str:
     """What to look for if the error is as small as rounding, or nothing."""
-    amount = f"\nThey differ by {error:.2g}, and the check allows {allowed:.2g}."
+    amount = gettext("They differ by {error:.2g}, and the check allows {allowed:.2g}.")
+    amount = amount.format(error=error, allowed=allowed)
     for kind in types:
         is_short = kind in (np.float16, np.float32)
         if is_short and error < ROUNDINGS * float(np.finfo(kind).eps) * max(size, 1):
-            return f"{amount}\nYour result is a {kind}, which lacks the precision. Use float64."
+            cause = gettext("Your result is a {kind}, which lacks the precision. Use float64.")
+            return f"\n{amount}\n{cause.format(kind=kind)}"
     if error < NEARLY * size:
-        causes = "float32, rounding, a small added constant, or a loop that stops early"
-        return f"{amount}\nThe cause may be lost precision: {causes}."
+        cause = gettext(
+            "The cause may be lost precision: float32, rounding, a small added constant, or a "
+            "loop that stops early."
+        )
+        return f"\n{amount}\n{cause}"
     return ""
 
 
 def _shape(value: Any) -> str:
-    return f"an array of shape {np.shape(value)}" if np.ndim(value) else "one number"
+    if not np.ndim(value):
+        return gettext("one number")
+    return gettext("an array of shape {shape}").format(shape=np.shape(value))
 
 
 def _both(yours: Any, ours: Any, digits: int = DIGITS) -> str:
-    return f"\n  yours:    {shown(yours, 12, digits)}\n  expected: {shown(ours, 12, digits)}"
+    lines = gettext("  yours:    {yours}\n  expected: {expected}")
+    return "\n" + lines.format(yours=shown(yours, 12, digits), expected=shown(ours, 12, digits))

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 
 from glmlib.teach.exercises import bank
+from glmlib.teach.language import gettext
 
 Case = dict[str, Any]
-BLANK = "    raise NotImplementedError  # your code here"
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,8 @@ class Exercise:
 
     @property
     def stub(self) -> str:
-        return "\n\n\n".join(head + BLANK for head, _ in self.heads_and_bodies)
+        blank = "    raise NotImplementedError  # " + gettext("your code here")
+        return "\n\n\n".join(head + blank for head, _ in self.heads_and_bodies)
 
 
 def labels() -> list[str]:

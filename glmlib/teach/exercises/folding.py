@@ -3,8 +3,10 @@
 import html
 from typing import Any
 
+from glmlib.teach.language import gettext
+
 # jupyterlab-myst hides the triangle that would show this to be a button.
-SUMMARY = '<summary style="cursor: pointer"><u>Show the output of the solution</u></summary>'
+SUMMARY = '<summary style="cursor: pointer"><u>{}</u></summary>'
 
 
 def fold_answer() -> None:
@@ -25,7 +27,8 @@ def fold_answer() -> None:
         capture.__exit__(None, None, None)
         bundles = [*(output.data for output in captured.outputs), {"text/plain": captured.stdout}]
         inside = "".join(map(_as_html, bundles))
-        display({"text/html": f"<details>{SUMMARY}{inside}</details>"}, raw=True)
+        summary = SUMMARY.format(gettext("Show the output of the solution"))
+        display({"text/html": f"<details>{summary}{inside}</details>"}, raw=True)
 
     shell.events.register("post_run_cell", finish)
 
@@ -35,7 +38,8 @@ def _as_html(bundle: dict[str, Any]) -> str:
         return bundle["text/html"]
     if "image/png" in bundle:
         picture = f"data:image/png;base64,{bundle['image/png']}"
-        return f'<img src="{picture}" alt="The figure of the solution" style="max-width: 100%">'
+        alt = gettext("The figure of the solution")
+        return f'<img src="{picture}" alt="{alt}" style="max-width: 100%">'
     text = bundle.get("text/markdown") or bundle.get("text/plain", "")
     code = text.removeprefix("```python\n").removesuffix("```")
     return f"<pre>{html.escape(code)}</pre>"

@@ -3,7 +3,6 @@
 import hmac
 import json
 import os
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,14 +11,13 @@ from IPython.utils.capture import capture_output
 
 from glmlib.teach.console import say
 from glmlib.teach.exercises.definition import load
-from glmlib.teach.exercises.judge import NOT_ATTEMPTED, RIGHT
+from glmlib.teach.exercises.judge import NOT_ATTEMPTED, RIGHT, title_of
 from glmlib.teach.exercises.on_screen import verdicts
 from glmlib.teach.failure import CheckFailed
+from glmlib.teach.language import gettext
 
 HIDDEN_SEEDS = 3  # for each part, so that memorised outputs earn nothing
 SECRET_FILE, SECRET_VERSION = "secret.json", 1  # in the course's folder `private`
-# The reasons for a verdict that quote no number of the case.
-HARMLESS_REASON = re.compile(r"It raised \w+|It (calls|returned None|changed its argument).*")
 
 
 def read_secret(private: Path) -> str:
@@ -48,20 +46,20 @@ def grade_on_hidden_seeds(exercise: str | Path, part: int, names: Mapping[str, A
         with capture_output():  # the student's code may print its arguments
             fault = _fault(exercise, part, names, own_seeds)
     except BaseException as error:  # a traceback, even at the time limit, may quote the solution
-        fault = f"The check on hidden data ended with {type(error).__name__}."
+        fault = gettext("The check on hidden data ended with {error}.")
+        fault = fault.format(error=type(error).__name__)
     if fault:
         raise CheckFailed(fault)
-    say(f"{RIGHT} Right on hidden data.")
+    say(f"{RIGHT} " + gettext("Right on hidden data."))
 
 
 def _fault(exercise: str | Path, part: int, names: Mapping[str, Any], own_seeds: list[int]) -> str:
     parts = [load(exercise).parts[part - 1]]
     for seed in own_seeds:
         [verdict] = verdicts(parts, names, seed)
-        heading, _, details = verdict.text.partition("\n")
         if verdict.mark == NOT_ATTEMPTED:
-            return heading
+            return verdict.text.partition("\n")[0]
         if not verdict.right:
-            reason = HARMLESS_REASON.match(details.lstrip())
-            return f"{heading.removesuffix('.')} on hidden data. {reason[0] if reason else ''}"
+            text = gettext("{title}: wrong on hidden data. {reason}")
+            return text.format(title=title_of(parts[0]), reason=verdict.harmless)
     return ""

@@ -13,15 +13,11 @@ from glmlib.teach.exercises.pencil import marking, own_numbers
 from glmlib.teach.exercises.pencil.definition import Blank, Point, load
 from glmlib.teach.exercises.pencil.evaluation import value
 from glmlib.teach.failure import CheckFailed
+from glmlib.teach.language import gettext
 from glmlib.teach.latex.refusal import Refused
 
 VERSION = 1  # of the way from a student's name to their numbers
 CODE_LENGTH = 8  # hexadecimal digits
-NO_STUDENT = "Type your student number in the first code cell, and run it, to get your numbers."
-OTHER_NUMBERS = (
-    "This glmlib or NumPy draws other numbers than the one that wrote the assignment. "
-    "Install the versions that wrote it."
-)
 
 
 def identity(student: object) -> str:
@@ -66,7 +62,11 @@ class Homework:
 
     def verify(self) -> None:
         if self.version != VERSION or self.sample != self.drawn_sample():
-            raise CheckFailed(OTHER_NUMBERS)
+            text = gettext(
+                "This glmlib or NumPy draws other numbers than the one that wrote the assignment. "
+                "Install the versions that wrote it."
+            )
+            raise CheckFailed(text)
 
     def answer(self, label: str, student: str, /, **typed: str) -> None:
         """Show the student's numbers, and typeset each answer. This gives no verdict."""
@@ -75,7 +75,10 @@ class Homework:
         self.handed_in[label] = student, typed
         numbers = self.numbers(label, student)
         if numbers:
-            say(f"STUDENT = {str(student)!r}" if identity(student) else NO_STUDENT)
+            no_student = gettext(
+                "Type your student number in the first code cell, and run it, to get your numbers."
+            )
+            say(f"STUDENT = {str(student)!r}" if identity(student) else no_student)
         for name, blank in blanks.items():
             if name not in numbers:
                 _show_as_read(blank, typed.get(name, ""))
@@ -91,10 +94,11 @@ class Homework:
         if numbers is None or not text.strip():
             verdict = marking.mark(blank, text).verdict
         elif identity(student):
-            say(f"Your numbers: {_given(numbers, ', ')}")
+            say(gettext("Your numbers: {numbers}").format(numbers=_given(numbers, ", ")))
             verdict = own_numbers.mark_value(blank, numbers, text).verdict
         else:
-            raise CheckFailed(f"{blank.title}: not marked, because STUDENT is empty.")
+            reason = gettext("{title}: not marked, because STUDENT is empty.")
+            raise CheckFailed(reason.format(title=gettext(blank.title)))
         if not verdict.right:
             raise CheckFailed(verdict.text)
         say(f"{verdict.mark} {verdict.text}")
@@ -105,17 +109,21 @@ def _given(numbers: Point, separator: str = r",\ \ ") -> str:
 
 
 def _show_as_read(blank: Blank, typed: str) -> None:
+    title = gettext(blank.title)
     if not typed.strip():
-        say(f"{blank.title}: nothing is typed yet.")
+        say(gettext("{title}: nothing is typed yet.").format(title=title))
         return
     try:
         if marking.has_misread_backslash(typed):
-            raise Refused(f'Python has misread a backslash. Write an r first: {blank.name}=r"…"')
+            text = gettext('Python has misread a backslash. Write an r first: {name}=r"…"')
+            raise Refused(text.format(name=blank.name))
         latex = marking.read(blank, typed)
         with suppress(ArithmeticError):  # that would be a verdict
             value(blank, latex, blank.draw()[0])
     except Refused as refusal:
-        say(f"{blank.title}: this cannot be read, because {refusal}.")
+        text = gettext("{title}: this cannot be read, because {reason}.")
+        say(text.format(title=title, reason=refusal))
     else:
-        say(f"{blank.title}: this can be read. It is marked after you hand in.")
+        text = gettext("{title}: this can be read. It is marked after you hand in.")
+        say(text.format(title=title))
         show_formula(f"{blank.asked} = {latex}")

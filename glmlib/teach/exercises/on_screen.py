@@ -6,15 +6,7 @@ from typing import Any
 from glmlib.teach.exercises.cells import followed
 from glmlib.teach.exercises.definition import Part
 from glmlib.teach.exercises.judge import Verdict, judge
-
-NOT_HERE = (
-    "The {name} that Python remembers is from an earlier run or another cell, so it does not "
-    "count. Define {name} in this cell, above the check."
-)
-LEFT_OVER = (
-    "The {name} that Python remembers is from code that has since been changed or deleted, so it "
-    "does not count. Define {name} again, and run that cell."
-)
+from glmlib.teach.language import gettext
 
 
 def verdicts(
@@ -27,10 +19,18 @@ def verdicts(
     cells = followed()
     if cells is None or not cells.own(names):
         return [judge(part, names, seed) for part in parts]
-    advice = dict.fromkeys(cells.left_over(), LEFT_OVER)
+    left_over = gettext(
+        "The {name} that Python remembers is from code that has since been changed or deleted, so "
+        "it does not count. Define {name} again, and run that cell."
+    )
+    not_here = gettext(
+        "The {name} that Python remembers is from an earlier run or another cell, so it does not "
+        "count. Define {name} in this cell, above the check."
+    )
+    advice = dict.fromkeys(cells.left_over(), left_over)
     if same_cell:
         asked_for = [part.function.__name__ for part in parts]
-        advice |= dict.fromkeys(cells.from_elsewhere(asked_for), NOT_HERE)
+        advice |= dict.fromkeys(cells.from_elsewhere(asked_for), not_here)
     namespace = cells.shell.user_ns
     advice = {name: text for name, text in advice.items() if name in namespace}
     put_aside = {name: namespace.pop(name) for name in advice}
@@ -43,7 +43,7 @@ def verdicts(
 def _explained(verdict: Verdict, advice: dict[str, str]) -> Verdict:
     """The verdict, with the reason if it misses a name that was put aside."""
     for name, text in advice.items():
-        misses = f"No function is named {name}.", f"name '{name}' is not defined"
-        if any(words in verdict.text for words in misses):
+        name_error = f"name '{name}' is not defined"  # Python's own words, in any language
+        if verdict.missing == name or name_error in verdict.text:
             return verdict._replace(text=f"{verdict.text}\n    {text.format(name=name)}")
     return verdict

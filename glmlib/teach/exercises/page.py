@@ -9,6 +9,7 @@ import numpy as np
 from glmlib.teach.exercises.definition import load
 from glmlib.teach.exercises.judge import describe, judge, report
 from glmlib.teach.exercises.printing import HeadedOutput
+from glmlib.teach.language import gettext
 
 FILE = "your code"
 MOST_CHARACTERS = 20_000
@@ -30,19 +31,21 @@ def run(label: str, code: str) -> str:
 def defined_by(code: str) -> dict[str, Any]:
     """Run the editor's text with fresh names, and return them."""
     if len(code) > MOST_CHARACTERS:
-        raise Unrunnable(f"Your code is longer than {MOST_CHARACTERS:,} characters.")
+        text = gettext("Your code is longer than {most:,} characters.")
+        raise Unrunnable(text.format(most=MOST_CHARACTERS))
     code = code.translate(str.maketrans("‘’“”", "''\"\""))  # as a phone's keyboard curls them
     linecache.cache[FILE] = (len(code), None, code.splitlines(keepends=True), FILE)
     names = {"__name__": "__main__", "np": np}
     try:
-        with HeadedOutput("--- Printed before the checks:"):
+        with HeadedOutput(gettext("--- Printed before the checks:")):
             exec(compile(code, FILE, "exec"), names)
     except SyntaxError as error:
         place = "".join(traceback.format_exception_only(error))
-        raise Unrunnable(f"Python cannot read your code.\n{place}") from None
+        raise Unrunnable(gettext("Python cannot read your code.") + f"\n{place}") from None
     except ModuleNotFoundError as error:
-        advice = "Write it yourself, with NumPy alone."
-        raise Unrunnable(f"There is no {error.name} here. {advice}") from None
+        text = gettext("There is no {library} here. Write it yourself, with NumPy alone.")
+        raise Unrunnable(text.format(library=error.name)) from None
     except (Exception, SystemExit) as error:
-        raise Unrunnable(f"Your code raised {describe(error, FILE)}") from None
+        text = gettext("Your code raised {error}")
+        raise Unrunnable(text.format(error=describe(error, FILE))) from None
     return names

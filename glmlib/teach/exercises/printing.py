@@ -4,6 +4,8 @@ import io
 import sys
 from contextlib import redirect_stdout
 
+from glmlib.teach.language import gettext
+
 MOST_PRINTED = 2000  # characters in one case, so that a loop cannot bury the later ones
 
 
@@ -13,13 +15,15 @@ class HeadedOutput(io.TextIOBase):
     def __init__(self, heading: str) -> None:
         self.target = sys.stdout
         self.heading = heading
+        # Not in `write`, where a call of glmlib would be taken for the student's.
+        self.more = gettext("... and more.")
         self.count = 0
         self.is_mid_line = False
 
     def write(self, text: str) -> int:
         room = MOST_PRINTED - self.count
         if text and room >= 0:
-            shown = text if len(text) <= room else f"{text[:room]}\n... and more.\n"
+            shown = text if len(text) <= room else f"{text[:room]}\n{self.more}\n"
             self.target.write(shown if self.count else f"{self.heading}\n{shown}")
             self.is_mid_line = not shown.endswith("\n")
         self.count += len(text)

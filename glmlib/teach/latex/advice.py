@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex import marks
+from glmlib.teach.latex.refusal import Refused
 from glmlib.teach.latex.spelling import ARGUMENTS
 from glmlib.teach.latex.tokens import OPENERS, RELATIONS, closing, depths
 
@@ -11,7 +13,6 @@ BIND_DERIVATIVE = "Bind the whole derivative to a value from `check.central_diff
 REMEDIES = {
     r"\nabla": BIND_DERIVATIVE,
     r"\partial": BIND_DERIVATIVE,
-    "'": r"Write `^\top` for a transpose, or bind the symbol with its prime",
     r"\int": "Bind the whole integral to its value",
     r"\lim": r"Write `… \to …`, and test it near the limit with `near=`",
     r"\cdots": r"Write the terms with `\sum` or `\prod`",
@@ -24,35 +25,44 @@ REMEDIES = {
     r"\preceq": r"Swap the sides, and write `\succeq`",
     r"\not": "Write the opposite relation",
     r"\mathop": r"Write `\operatorname{…}`",
-    r"\lor": "Put the “or” between whole claims",
-    r"\text{or}": "Put the “or” between whole claims",
     r"\exists": "Bind a value for which the claim holds, and drop the quantifier",
 }
 SYMBOL = re.compile(r"[A-Za-z]|\\[A-Za-z]+(\{.*\})?")
 SYNTAX = re.compile(r"\\(cdot|times|odot|iff|lor|top|[lr](angle|floor|ceil|[vV]ert)|end\{.*)")
 
 
-def advice(tokens: list[str], place: int, quote: Callable[[list[str]], str]) -> str:
+def advice(tokens: list[str], place: int, quote: Callable[[list[str]], str]) -> Refused:
     """Why the token at this place cannot be read."""
     before = tokens[place - 1] if place else ""
     if before.startswith((marks.FUNCTION, marks.MEAN)):
-        return f"`{quote([before])}` is bound to a function. Put its argument in brackets after it"
+        text = gettext("`{name}` is bound to a function. Put its argument in brackets after it")
+        return Refused(text.format(name=quote([before])))
     if before == marks.INDICATOR:
-        return rf"`{quote([before])}` needs a condition in `\{{ \}}`. Bind it if it is a vector"
+        text = gettext(r"`{name}` needs a condition in `\{{ \}}`")
+        return Refused(text.format(name=quote([before])), ". Bind it if it is a vector")
     if place >= len(tokens):
-        unclosed = [*depths([*tokens, ""])][-1][0] > 0 or before.startswith(OPENERS)
-        return "a bracket is never closed. Close it" if unclosed else "it ends early. Complete it"
+        if [*depths([*tokens, ""])][-1][0] > 0 or before.startswith(OPENERS):
+            return Refused(gettext("a bracket is never closed. Close it"))
+        return Refused(gettext("it ends early. Complete it"))
     token = tokens[place]
+    if token == "'":
+        text = gettext(r"`'` cannot be worked out. Write `^\top` for a transpose")
+        return Refused(text, ", or bind the symbol with its prime")
+    if token in (r"\lor", r"\text{or}"):
+        text = gettext("`{name}` cannot be worked out. Put the “or” between whole claims")
+        return Refused(text.format(name=token))
+    # The next three are symbols, of which a student is told only that they are not given.
     if token in REMEDIES:
-        return f"`{token}` cannot be worked out. {REMEDIES[token]}"
+        return Refused(f"`{token}` cannot be worked out. {REMEDIES[token]}")
     if token.startswith(r"\begin"):
-        return f"`{token}` is not known. Use `aligned`, `pmatrix`, `bmatrix`, `vmatrix` or `cases`"
+        known = "`aligned`, `pmatrix`, `bmatrix`, `vmatrix` or `cases`"
+        return Refused(f"`{token}` is not known. Use {known}")
     if symbol := quote(unbound_symbol(tokens, place)):
-        return f'nothing says what `{symbol}` stands for. Bind it, as in {{r"{symbol}": value}}'
-    return (
-        f"`{quote([token])}` is out of place after `{quote(tokens[:place])}`. Mend that, or "
-        "bind the whole fragment that holds it"
-    )
+        remedy = f'Bind it, as in {{r"{symbol}": value}}'
+        return Refused(f"nothing says what `{symbol}` stands for. {remedy}")
+    text = gettext("`{token}` is out of place after `{before}`. Mend that")
+    reason = text.format(token=quote([token]), before=quote(tokens[:place]))
+    return Refused(reason, ", or bind the whole fragment that holds it")
 
 
 def unbound_symbol(tokens: list[str], place: int) -> list[str]:

@@ -1,5 +1,6 @@
 """Tell the bar that opens a norm or an absolute value from the one that closes it."""
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex.marks import ends_operand
 from glmlib.teach.latex.refusal import ambiguous
 from glmlib.teach.latex.tokens import CLOSERS, OPENERS, gap, spaced
@@ -28,7 +29,8 @@ def pair_bars(tokens: list[str]) -> list[str]:
                 continue
             may_close_earlier = follows_operand and not side and BARS[token][1] in paired[:place]
             if may_close_earlier and tokens[place + 1 : place + 2] in (["+"], ["-"]):
-                raise ambiguous("the pairing of its bars", rf"Write `\left{token}…\right{token}`")
+                remedy = gettext(r"Write `\left{bar}…\right{bar}`").format(bar=token)
+                raise ambiguous(gettext("the pairing of its bars"), remedy)
             open_bars.append(place)
             paired[place] = spaced(BARS[token][0], gap(token))
         elif token.startswith(OPENERS):

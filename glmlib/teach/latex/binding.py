@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from lark import Tree
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex.indices import Indices
 from glmlib.teach.latex.refusal import Refused, ambiguous
 from glmlib.teach.latex.symbols import Match
@@ -114,13 +115,17 @@ class Binder:
         others = self._free_in(open_conditions) - fixed - {span.name for span in named}
         unused = {each for each in others - self.free(body) if not self.indices.is_single(each)}
         if not (named or others):
-            raise Refused(
-                f"`{name}` has no index of its own. Write `{name}_{{i : …}}`, with a letter "
+            text = gettext(
+                "`{name}` has no index of its own. Write `{name}_{{i : …}}`, with a letter "
                 "that is in `indices` and is not bound to a value"
             )
+            raise Refused(text.format(name=name))
         if unused and (named or others - unused):
-            remedy = f"Name the indices that it runs over before a colon: `{name}_{{i, j : …}}`"
-            raise ambiguous(f"whether `{name}` runs over {min(unused)}", remedy)
+            what = gettext("whether `{name}` runs over {index}")
+            remedy = gettext(
+                "Name the indices that it runs over before a colon: `{name}_{{i, j : …}}`"
+            )
+            raise ambiguous(what.format(name=name, index=min(unused)), remedy.format(name=name))
         spans = named + [Span(each, high=top, is_limit=top is not None) for each in sorted(others)]
         names = {span.name for span in spans}
         chains = [chain for part in domain.children if part for chain in part.children]
@@ -169,8 +174,9 @@ class Binder:
         named, conditions = self._heads(left)
         own = {span.name for span in named} or {index_name(c.children[0]) for c in conditions}
         if stray := own & self.free(right):
-            what = f"a term with {min(stray)} after `{left.children[0]}_{min(stray)}`"
-            raise ambiguous(what, "Put brackets round all that it acts on, or use another letter")
+            what = gettext("a term with {index} after `{name}_{index}`")
+            remedy = gettext("Put brackets round all that it acts on, or use another letter")
+            raise ambiguous(what.format(name=left.children[0], index=min(stray)), remedy)
 
 
 def _completed(span: Span, **parts: Any) -> Span:

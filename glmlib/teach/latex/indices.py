@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex.refusal import Refused
 from glmlib.teach.latex.symbols import Match
 
@@ -41,10 +42,9 @@ class Indices:
 
     def values(self, name: str) -> Sequence[Any]:
         if (declared := self.declared.get(name)) is None:
-            raise Refused(
-                f"nothing says which values `{name}` takes. Bind it, or give it a range, as in "
-                f'indices={{r"{name}": N}}'
-            )
+            reason = gettext("nothing says which values `{index}` takes").format(index=name)
+            advice = f'. Bind it, or give it a range, as in indices={{r"{name}": N}}'
+            raise Refused(reason, advice)
         if self.is_listed(name):
             return [value + self.first(name) for value in declared]
         return range(1, declared + 1)
@@ -53,7 +53,8 @@ class Indices:
         """What Python calls this value of the index."""
         last = np.inf if self.declared[name] is None else self.declared[name]
         if not self.is_listed(name) and not self.first(name) <= value <= last:
-            raise ValueError(f"{name} = {value} is outside its index's range")
+            text = gettext("{index} = {value} is outside its index's range")
+            raise ValueError(text.format(index=name, value=value))
         return value - self.first(name)
 
 

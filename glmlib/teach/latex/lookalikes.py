@@ -1,5 +1,6 @@
 """Notation that the grammar would take for a product, because each of its letters has a value."""
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex import marks
 from glmlib.teach.latex.advice import BIND_DERIVATIVE
 from glmlib.teach.latex.refusal import ambiguous
@@ -18,11 +19,12 @@ def refuse_lookalikes(marked: list[str], bound: list[Match]) -> None:
             below = marked[closing(marked, place + 1) + 2 :]
             is_over_dx = text(below[0]) == "d" and below[1:] and marks.starts_factor(below[1])
             if is_over_dx and text(marked[place + 2]) == "d":
-                raise ambiguous(r"`\frac{d}{dx}`, where d has a value,", BIND_DERIVATIVE)
+                what = gettext(r"`\frac{d}{dx}`, where d has a value,")
+                raise ambiguous(what, advice=f". {BIND_DERIVATIVE}")
         elif token.startswith(marks.VALUE) and _has_its_indices_next(marked, place, bound):
             name = text(token)
-            remedy = f"Bind `{name}(…)` with its brackets, or give its parameters other names"
-            raise ambiguous(f"`{name}(…)`, whose function takes indices,", remedy)
+            advice = f". Bind `{name}(…)` with its brackets, or give its parameters other names"
+            raise ambiguous(f"`{name}(…)`, whose function takes indices,", advice=advice)
 
 
 def _has_its_indices_next(marked: list[str], place: int, bound: list[Match]) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex.refusal import Refused, ambiguous
 
 ROUNDING = 1e-12  # the relative error that arithmetic alone may leave
@@ -49,7 +50,8 @@ def is_whole(value: Any) -> bool:
 
 def scalar(value: Any) -> Any:
     if np.ndim(value):
-        raise ValueError(f"it needs a number where it has an array of shape {np.shape(value)}")
+        text = gettext("it needs a number where it has an array of shape {shape}")
+        raise ValueError(text.format(shape=np.shape(value)))
     return value
 
 
@@ -61,7 +63,8 @@ def snapped(value: Any) -> Any:
 
 def whole(value: Any) -> int:
     if not is_whole(value := snapped(value)):
-        raise ValueError(f"it needs a whole number where it has {value:g}")
+        text = gettext("it needs a whole number where it has {value:g}")
+        raise ValueError(text.format(value=value))
     return int(value)
 
 
@@ -69,7 +72,8 @@ def plus(a: Any, b: Any) -> Any:
     if isinstance(a, EmptySum) or isinstance(b, EmptySum):
         return b if isinstance(a, EmptySum) else a
     if np.shape(a) != np.shape(b):
-        raise ValueError(f"it adds the shapes {np.shape(a)} and {np.shape(b)}")
+        text = gettext("it adds the shapes {left} and {right}")
+        raise ValueError(text.format(left=np.shape(a), right=np.shape(b)))
     return a + b
 
 
@@ -79,10 +83,11 @@ def times(a: Any, b: Any) -> Any:
         return EmptySum(0) if is_empty and np.all(a * b == 0) else a * b
     left = a[:, None] if a.ndim == 1 else a
     if left.ndim > 2 or b.ndim > 2 or left.shape[1] != len(b):
-        raise ValueError(
-            f"it multiplies the shapes {a.shape} and {b.shape}. A vector is a column: write "
+        text = gettext(
+            "it multiplies the shapes {left} and {right}. A vector is a column: write "
             r"`u^\top v` or `u \cdot v` for a number, and `u \odot v` entry by entry"
         )
+        raise ValueError(text.format(left=a.shape, right=b.shape))
     result = left @ b
     return result.ravel()[0] if result.size == 1 else result
 
@@ -92,7 +97,8 @@ def dot(a: Any, b: Any) -> Any:
         return inner(a, b)
     if np.ndim(a) and np.ndim(b) == 2:
         raise ambiguous(
-            "a dot before a matrix", r"Write `AB`, `v^\top A` or `\langle A, B \rangle`"
+            gettext("a dot before a matrix"),
+            gettext(r"Write `AB`, `v^\top A` or `\langle A, B \rangle`"),
         )
     return times(a, b)
 
@@ -103,7 +109,8 @@ def inner(a: Any, b: Any) -> Any:
 
 def entrywise(a: Any, b: Any) -> Any:
     if np.shape(a) != np.shape(b):
-        raise ValueError(f"it pairs the entries of the shapes {np.shape(a)} and {np.shape(b)}")
+        text = gettext("it pairs the entries of the shapes {left} and {right}")
+        raise ValueError(text.format(left=np.shape(a), right=np.shape(b)))
     return a * b
 
 
@@ -115,9 +122,11 @@ def divide(a: Any, b: Any) -> Any:
 def power(base: Any, exponent: Any) -> Any:
     """A whole power of a matrix."""
     if np.ndim(base) != 2:
-        raise ValueError(r"a vector has no powers. Write `\|v\|^2`, or `v_i^2` for an entry")
+        raise ValueError(
+            gettext(r"a vector has no powers. Write `\|v\|^2`, or `v_i^2` for an entry")
+        )
     if whole(exponent) < 0 and np.linalg.matrix_rank(base) < len(base):
-        raise ValueError("it inverts a singular matrix")
+        raise ValueError(gettext("it inverts a singular matrix"))
     return np.linalg.matrix_power(base, whole(exponent))
 
 
@@ -136,7 +145,8 @@ def root(value: Any, degree: int) -> Any:
 
 def factorial(value: Any) -> Any:
     if not 0 <= whole(value) <= LARGEST_FACTORIAL:
-        raise ValueError(f"it takes the factorial of {value:g}, outside 0 to {LARGEST_FACTORIAL}")
+        text = gettext("it takes the factorial of {value:g}, outside 0 to {most}")
+        raise ValueError(text.format(value=value, most=LARGEST_FACTORIAL))
     return np.float64(math.factorial(whole(value)))
 
 
@@ -149,7 +159,8 @@ def binomial(n: Any, k: Any) -> Any:
 
 def absolute(value: Any) -> Any:
     if np.ndim(value):
-        raise ambiguous("`|…|` round an array", r"Write `\|v\|` or `\det A`, or bind it")
+        remedy = gettext(r"Write `\|v\|` or `\det A`")
+        raise ambiguous(gettext("`|…|` round an array"), remedy, ", or bind it")
     return np.abs(value)
 
 
@@ -158,7 +169,8 @@ def norm(value: Any, order: Any = None) -> Any:
     if np.ndim(value) < 2 or (value.ndim == 2 and len(value) == 1):
         return np.linalg.norm(np.ravel(value), None if order == "fro" else order)
     if order not in ("fro", 2):
-        raise ambiguous("this norm of a matrix", r"Write `\|A\|_F` or `\|A\|_2`, or bind it")
+        remedy = gettext(r"Write `\|A\|_F` or `\|A\|_2`")
+        raise ambiguous(gettext("this norm of a matrix"), remedy, ", or bind it")
     return np.linalg.norm(value, order)
 
 
@@ -168,14 +180,16 @@ def apply(name: str, value: Any) -> Any:
         return OF_NUMBERS[name](scalar(value))
     if name == r"\operatorname{sign}":
         if scalar(value) == 0:
-            raise Refused(rf'sign(0) is 0 in some books and 1 in others. Bind r"{name}"')
+            reason = gettext("sign(0) is 0 in some books and 1 in others")
+            raise Refused(reason, f'. Bind r"{name}"')
         return np.sign(value)
     if name == r"\operatorname{diag}":
         return np.diag(np.atleast_1d(value))
     if name == r"\operatorname{rank}":
         return np.float64(np.linalg.matrix_rank(value))
     if np.ndim(value) and (value.ndim != 2 or len(value) != value.shape[1]):
-        raise ValueError(f"`{name}` needs a square matrix, and has the shape {value.shape}")
+        text = gettext("`{name}` needs a square matrix, and has the shape {shape}")
+        raise ValueError(text.format(name=name, shape=value.shape))
     return OF_SQUARE_MATRICES[name](np.atleast_2d(value))
 
 
@@ -194,5 +208,6 @@ def pick(array: Any, places: list[Any]) -> Any:
             "bind it to `lambda: value`"
         )
     if not all(0 <= place < size for place, size in zip(places, array.shape, strict=False)):
-        raise ValueError(f"a subscript is outside its index's range, in the shape {array.shape}")
+        text = gettext("a subscript is outside its index's range, in the shape {shape}")
+        raise ValueError(text.format(shape=array.shape))
     return array[tuple(places)]

@@ -10,6 +10,7 @@ from typing import Any
 
 from lark import Token, Tree
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex.marks import GAP
 from glmlib.teach.latex.refusal import Refused, ambiguous
 
@@ -53,8 +54,8 @@ def _quotient(items: Items) -> Node:
             # Only a/2b is settled by custom. 1/2x and a/bc are not.
             is_plain = all(factor.data not in ("apply", "big") for factor in factors)
             if follows_number or is_spaced or factors[0].data != "number" or not is_plain:
-                remedy = r"Write `a/(bc)` or `(a/b)c`, or use `\frac`"
-                raise ambiguous("a slash before a product", remedy)
+                remedy = gettext(r"Write `a/(bc)` or `(a/b)c`, or use `\frac`")
+                raise ambiguous(gettext("a slash before a product"), remedy)
         left = Tree(operation, [left, _product(factors)])
     return left
 
@@ -76,7 +77,7 @@ def _factor(items: Items) -> Node:
     _skip_gap(items)
     item = items.popleft()
     if isinstance(item, Token):
-        raise Refused(f"`{item}` lacks a factor on its left. Write one")
+        raise Refused(gettext("`{sign}` lacks a factor on its left. Write one").format(sign=item))
     if item.data == "minus":
         return Tree("negate", [_factor(items)])
     if item.data == "named":
@@ -92,26 +93,32 @@ def _operator(head: Node, items: Items) -> Node:
         return Tree("big", [name, domain, top, _quotient(items)])
     if name in (r"\max", r"\min") and top is None and _brackets(items[0]):
         return _applied(items.popleft(), lambda inside: Tree("extreme", [name, *_listed(inside)]))
-    raise Refused(f"`{name}` does not say what it runs over. Write `{name}_i`")
+    text = gettext("`{name}` does not say what it runs over. Write `{name}_i`")
+    raise Refused(text.format(name=name))
 
 
 def _function(head: Node, items: Items) -> Node:
     name, base, power = head.children
+
+    def refusal(what: str, remedy: str) -> Refused:
+        return ambiguous(what.format(name=name), remedy.format(name=name))
 
     def apply(argument: Node) -> Node:
         if argument.data == "listed_set":  # as in exp{…}
             argument = Tree("round", [Tree("row", argument.children)])
         value = Tree("apply", [name, base, argument])
         if power is not None and power.data != "number":
-            raise ambiguous(f"a power on `{name}`", f"Write `({name} x)^{{…}}`")
+            raise refusal(gettext("a power on `{name}`"), gettext("Write `({name} x)^{{…}}`"))
         return value if power is None else Tree("raised", [value, power])
 
     _skip_gap(items)
     if _brackets(items[0]):
         argument = items.popleft()
         if _may_reach_further(str(name), argument, items):
-            remedy = f"Write `({name} x)`, or put all of its argument in one pair of brackets"
-            raise ambiguous(f"`{name}(x)` before a power or a factor", remedy)
+            remedy = gettext(
+                "Write `({name} x)`, or put all of its argument in one pair of brackets"
+            )
+            raise refusal(gettext("`{name}(x)` before a power or a factor"), remedy)
         return _applied(argument, apply)
     factors = [_factor(items)]
     while items and _is_plain(items[0]):
@@ -120,8 +127,8 @@ def _function(head: Node, items: Items) -> Node:
     is_spaced = sign == GAP and _is_plain(after)
     is_divided = sign == "/" and not (isinstance(after, Tree) and after.data == "named")
     if is_spaced or is_divided:
-        remedy = f"Put its argument in brackets: `{name}(…)`"
-        raise ambiguous(f"`{name} a` before a space or a slash", remedy)
+        remedy = gettext("Put its argument in brackets: `{name}(…)`")
+        raise refusal(gettext("`{name} a` before a space or a slash"), remedy)
     return apply(_product(factors))
 
 

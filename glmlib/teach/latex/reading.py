@@ -100,7 +100,7 @@ class Reading:
         try:
             tree, *conditions = trees = [self.binder.bind(each, fixed) for each in trees]
         except Refused as refusal:
-            raise Refused(f"in `{text}`, {refusal}") from None
+            raise refusal.within(text) from None
         free = sorted(set().union(*map(self.binder.free, trees)))
         return Claim(tree, conditions, free, text, [*map(self.quote, _parts(statement.claim))])
 
@@ -112,12 +112,12 @@ class Reading:
         except UnexpectedInput as error:
             ends_early = getattr(getattr(error, "token", None), "type", "") == "$END"
             place = len(tokens) if ends_early else line.count(" ", 0, error.pos_in_stream)
-            message = f"in `{self.quote(tokens)}`, {advice(tokens, place, self.quote)}"
+            refused = advice(tokens, place, self.quote).within(self.quote(tokens))
             if symbol := unbound_symbol(tokens, place):
-                raise Unbound(message, self.quote(symbol)) from None
-            raise Refused(message) from None
+                raise Unbound(str(refused), self.quote(symbol)) from None
+            raise refused from None
         except Refused as refusal:
-            raise Refused(f"in `{self.quote(tokens)}`, {refusal}") from None
+            raise refusal.within(self.quote(tokens)) from None
 
     def quote(self, marked: list[str]) -> str:
         """The LaTeX of some marked tokens."""

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex.operations import ROUNDING
 from glmlib.teach.latex.refusal import Refused
 from glmlib.teach.latex.sets import Finite, Interval, Reals
@@ -51,7 +52,8 @@ def holds(relation: str, sides: Sides, allow: Tolerances) -> bool:
     left, right = sides.left, sides.right
     numbers = [side for side in (left, right) if not np.ndim(side)]
     if np.shape(left) != np.shape(right) and not (0 in numbers or (numbers and relation in ORDERS)):
-        raise ValueError(f"the sides have the shapes {np.shape(left)} and {np.shape(right)}")
+        text = gettext("the sides have the shapes {left} and {right}")
+        raise ValueError(text.format(left=np.shape(left), right=np.shape(right)))
     if not (np.size(left) and np.size(right)):
         raise ValueError("a side is empty")
     with np.errstate(all="ignore"):  # a side may be infinite

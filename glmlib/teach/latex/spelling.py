@@ -2,6 +2,7 @@
 
 import re
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex.refusal import Refused
 
 ACCENTS = ["tilde", "widetilde", "hat", "widehat", "bar", "overline", "vec", "dot", "ddot"]
@@ -79,17 +80,32 @@ RESPELLINGS = [
     (r"(?<=\d)(\{,\}|\\,)(?=\d{3}(?!\d))", ""),
     (r"(?<![\w.})\]|!])\.(?=\d)", "0."),
 ]
-# What is typed, and what to say. Each would print, and be read, as something that was not meant.
-MISTYPINGS = [
-    (r"\^\d\d+|(?<!\\log)_\d\d+", "raises or lowers only its first digit. Put all in braces"),
-    (r"(?<![\w^])[\d.]*\de[-+]?\d+", r"would be read with Euler's e. Write `\times 10^{…}`"),
-    (r"\d%", r"starts a comment. Write a fraction, or put a space before the `%`"),
-    (r"!=", r"may be a factorial. Write `\ne`, or put a space before the `=`"),
-    (r"!\s*!", "may be a double factorial. Write `(n!)!`, or a product"),
-    (r"(?<![\w^_{.])\d+(\s|\\[,; ])*\\frac(\s*(\{\d+\}|\d)){2}", r"needs a `+` or a `\cdot`"),
-    (rf"(?<![\\\w{{])({FUNCTIONS}|sqrt)(?=\s*\()", "is a product of letters. Add a backslash"),
-    (r"[^\x00-\x7f]|(?<!\\)[#$]", r"is not LaTeX mathematics. Use a command, such as `\alpha`"),
-]
+
+
+def _mistypings() -> dict[str, str]:
+    """What is typed, and what to say. Each would be read as something that was not meant."""
+    return {
+        r"\^\d\d+|(?<!\\log)_\d\d+": gettext(
+            "`{text}` raises or lowers only its first digit. Put all in braces"
+        ),
+        r"(?<![\w^])[\d.]*\de[-+]?\d+": gettext(
+            r"`{text}` would be read with Euler's e. Write `\times 10^{{…}}`"
+        ),
+        r"\d%": gettext(
+            "`{text}` starts a comment. Write a fraction, or put a space before the `%`"
+        ),
+        r"!=": gettext(r"`{text}` may be a factorial. Write `\ne`, or put a space before the `=`"),
+        r"!\s*!": gettext("`{text}` may be a double factorial. Write `(n!)!`, or a product"),
+        r"(?<![\w^_{.])\d+(\s|\\[,; ])*\\frac(\s*(\{\d+\}|\d)){2}": gettext(
+            r"`{text}` needs a `+` or a `\cdot`"
+        ),
+        rf"(?<![\\\w{{])({FUNCTIONS}|sqrt)(?=\s*\()": gettext(
+            "`{text}` is a product of letters. Add a backslash"
+        ),
+        r"[^\x00-\x7f]|(?<!\\)[#$]": gettext(
+            r"`{text}` is not LaTeX mathematics. Use a command, such as `\alpha`"
+        ),
+    }
 
 
 def respell(latex: str) -> str:
@@ -97,7 +113,7 @@ def respell(latex: str) -> str:
     for pattern, replacement in RESPELLINGS:
         latex = re.sub(pattern, replacement, latex)
     without_words = re.sub(r"\\text\{[^{}]*\}", " ", latex)
-    for pattern, complaint in MISTYPINGS:
+    for pattern, complaint in _mistypings().items():
         if found := re.search(pattern, without_words):
-            raise Refused(f"`{found[0]}` {complaint}")
+            raise Refused(complaint.format(text=found[0]))
     return latex

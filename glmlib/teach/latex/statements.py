@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex.marks import INDEX, VALUE
 from glmlib.teach.latex.refusal import Refused, ambiguous
 from glmlib.teach.latex.tokens import NUMBER, ORDERS, depths, gap, spell
@@ -133,8 +134,9 @@ def _meaning(token: str) -> str:
         if re.fullmatch(pattern, words.lower().strip(" :")):
             return meaning
     raise Refused(
-        f"the words `{spell([token])}` may change the claim. Bind them if they name a value, put "
-        r"any mathematics outside the `\text`, and write a remark as `\text{(a remark)}`"
+        gettext("the words `{words}` may change the claim").format(words=spell([token])),
+        r". Bind them if they name a value, put any mathematics outside the `\text`, and write a "
+        r"remark as `\text{(a remark)}`",
     )
 
 
@@ -159,7 +161,9 @@ def _claims(pieces: list[Piece], heading: Statement) -> tuple[Statement, list[St
         kind = link if link in (IF, FOR) else kind if _goes_on(kind, before, link, tokens) else ""
         if kind == FOR and len(tokens) == 1:
             if not SYMBOL.fullmatch(tokens[0]):
-                raise Refused("“for all” needs a symbol or a condition after it. Write one")
+                raise Refused(
+                    gettext("“for all” needs a symbol or a condition after it. Write one")
+                )
             owner.for_all.append(tokens[0])
         elif kind:
             owner.conditions.append(tokens)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex.binding import Domain, Span
 from glmlib.teach.latex.operations import ROUNDING, EmptySum, real, scalar, whole
 from glmlib.teach.latex.refusal import Refused, ambiguous
@@ -38,7 +39,8 @@ def _values(evaluate: Evaluator, span: Span) -> Any:
     if span.members is not None:
         members = evaluate.as_set(span.members, name)
         if not isinstance(members, Finite):
-            raise Refused(rf"`{name} \in` needs a finite set here. Write `\{{1, \dots, N\}}`")
+            text = gettext(r"`{index} \in` needs a finite set here. Write `\{{1, \dots, N\}}`")
+            raise Refused(text.format(index=name))
         return list(dict.fromkeys(map(whole, members.members)))
     is_unbounded = span.low is None and span.high is None
     is_grid = indices.is_listed(name) and not isinstance(indices.declared[name], range)
@@ -99,8 +101,8 @@ def _refuse_continuum(evaluate: Evaluator, name: str, domain: Domain) -> None:
 def _refuse_stray_factor(name: str, factor: Any) -> None:
     """In Π_i x_i a, it matters whether a is inside. In max_i x_i a, only if a is negative."""
     if not np.ndim(factor) and (name not in (r"\max", r"\min") or factor < 0):
-        what = f"a factor without the index, at the end of `{name}`,"
-        raise ambiguous(what, "Put brackets round all that it acts on")
+        what = gettext("a factor without the index, at the end of `{name}`,").format(name=name)
+        raise ambiguous(what, gettext("Put brackets round all that it acts on"))
 
 
 def _require_convergence(name: str, terms: list[Any]) -> None:
@@ -108,7 +110,8 @@ def _require_convergence(name: str, terms: list[Any]) -> None:
     sizes = [np.max(np.abs(term)) for term in terms]
     tail = sizes[-max(2, int(TAIL * len(sizes))) :]
     if name != r"\sum" or not sizes or max(tail) > ROUNDING * max(sizes):
-        raise Refused(
-            f"`{name}` runs to infinity, and its last terms are not negligible. "
-            "Give its index a longer range, or bind it"
+        text = gettext(
+            "`{name}` runs to infinity, and its last terms are not negligible. "
+            "Give its index a longer range"
         )
+        raise Refused(text.format(name=name), ", or bind it")

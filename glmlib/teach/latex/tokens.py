@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex.refusal import Refused, ambiguous
 from glmlib.teach.latex.spelling import ARGUMENTS, respell
 
@@ -47,7 +48,8 @@ def spaced(text: str, width: int) -> Token:
 def tokenise(latex: str) -> list[str]:
     """The tokens, with no comments, every argument in braces, and each number whole."""
     if len(latex) > MOST_CHARACTERS:
-        raise Refused(f"it is longer than {MOST_CHARACTERS} characters. Split it in two")
+        text = gettext("it is longer than {most} characters")
+        raise Refused(text.format(most=MOST_CHARACTERS), ". Split it in two")
     return list(_tokenised(latex))
 
 
@@ -63,11 +65,12 @@ def _check_braces(tokens: list[str]) -> None:
     for token in tokens:
         depth += (token == "{") - (token == "}")
         if depth < 0:
-            raise Refused("a `}` closes nothing. Delete it, or add its `{`")
+            raise Refused(gettext("a `}` closes nothing. Delete it, or add its `{`"))
         if depth > MOST_NESTED:
-            raise Refused(f"its braces are more than {MOST_NESTED} deep. Split it in two")
+            text = gettext("its braces are more than {most} deep")
+            raise Refused(text.format(most=MOST_NESTED), ". Split it in two")
     if depth:
-        raise Refused("a `{` is never closed. Add its `}`")
+        raise Refused(gettext("a `{` is never closed. Add its `}`"))
 
 
 def _visible(text: str) -> Iterator[str]:
@@ -102,15 +105,18 @@ def _group(tokens: deque[str]) -> list[str]:
             inside = _group(tokens)
             before = items[-1][-1] if items and items[-1] else "("
             if is_sum(inside) and not _is_enclosed(before, tokens[0] if tokens else ")"):
-                what = f"`{{{spell(inside)}}}`, whose braces are not printed,"
-                raise ambiguous(what, "Use ( ) instead")
+                what = gettext("`{group}`, whose braces are not printed,")
+                raise ambiguous(
+                    what.format(group=f"{{{spell(inside)}}}"), gettext("Use ( ) instead")
+                )
             items.append(_unbraced(token, inside))
             continue
         item = _item(token, tokens)
         scripts = [earlier[0] for earlier in items[-2:] if earlier and earlier[0] in SCRIPTS]
         follows_script = bool(items and items[-1]) and items[-1][0] in SCRIPTS
         if follows_script and token in scripts:
-            raise ambiguous(f"a second `{token}` on one symbol", "Add brackets, as in `(a^2)^3`")
+            what = gettext("a second `{script}` on one symbol").format(script=token)
+            raise ambiguous(what, gettext("Add brackets, as in `(a^2)^3`"))
         is_late_subscript = follows_script and token == "_"  # subscripts come first
         items.insert(len(items) - is_late_subscript, item)
     return [token for item in items for token in item]
@@ -149,10 +155,12 @@ def _item(token: str, rest: deque[str]) -> list[str]:
 
 def _argument(command: str, rest: deque[str]) -> list[str]:
     if not rest or rest[0] == "}":
-        raise Refused(f"`{command}` lacks an argument. Write `{command}{{…}}`")
+        text = gettext("`{name}` lacks an argument. Write `{name}{{…}}`")
+        raise Refused(text.format(name=command))
     first = rest.popleft()
     if first in ("(", "-", "+") and command == "^" and rest and rest[0].isalnum():
-        raise Refused(f"only the `{first}` is raised. Put the whole power in braces: `^{{…}}`")
+        text = gettext("only the `{first}` is raised. Put the whole power in braces: `^{{…}}`")
+        raise Refused(text.format(first=first))
     return _group(rest) if first == "{" else _item(first, rest)
 
 
@@ -165,7 +173,8 @@ def _whole_numbers(tokens: list[str]) -> list[str]:
         if (is_point or is_digit) and not gap(token):
             joined[-1] = spaced(before + token, gap(before))
         elif is_digit and gap(token) == THIN_GAP:
-            raise ambiguous(f"`{before}\\,{token}`", r"Write `\cdot` between two numbers")
+            what = gettext(r"`{first}\,{second}`").format(first=before, second=token)
+            raise ambiguous(what, gettext(r"Write `\cdot` between two numbers"))
         else:
             joined.append(token)
     return joined
@@ -187,7 +196,7 @@ def closing(tokens: Sequence[str], opener: int) -> int:
         depth += (tokens[place] == "{") - (tokens[place] == "}")
         if not depth:
             return place
-    raise Refused("a `{` is never closed. Add its `}`")
+    raise Refused(gettext("a `{` is never closed. Add its `}`"))
 
 
 def split(tokens: Sequence[str], separator: str) -> list[list[str]]:

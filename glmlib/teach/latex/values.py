@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from lark import Tree
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex import operations, sums
 from glmlib.teach.latex.binding import Domain, Node, Span, index_name
 from glmlib.teach.latex.indices import Indices
@@ -50,7 +51,7 @@ class Evaluator:
         if tree.data == "listed_set" and len(value.members) == 1:  # braces that only group
             return value.members[0]
         if isinstance(value, tuple):
-            raise Refused(r"`\{…\}` is a set, and has no arithmetic. Use ( ) to group")
+            raise Refused(gettext(r"`\{…\}` is a set, and has no arithmetic. Use ( ) to group"))
         return value
 
     def any_value(self, tree: Any) -> Any:
@@ -65,7 +66,8 @@ class Evaluator:
     def spend(self, steps: float) -> None:
         self.steps += int(min(steps, MOST_STEPS + 1))
         if self.steps > MOST_STEPS:
-            raise Refused(f"it takes over {MOST_STEPS:,} steps. Test it on a smaller example")
+            reason = gettext("it takes over {most:,} steps").format(most=MOST_STEPS)
+            raise Refused(reason, ". Test it on a smaller example")
 
     # Relations
 
@@ -89,12 +91,14 @@ class Evaluator:
         if isinstance(value, tuple):
             return value
         if tree.data not in ("value", "element", "call") or not np.ndim(value):
-            raise Refused(r"`\in` needs a set or an interval. Write `\{a, b\}` or `[a, b]`")
+            raise Refused(
+                gettext(r"`\in` needs a set or an interval. Write `\{a, b\}` or `[a, b]`")
+            )
         if self._is_truth(tree):
-            raise Refused("a set is bound to a mask. Bind `np.flatnonzero(mask)`")
+            raise Refused("a set is bound to a mask", ". Bind `np.flatnonzero(mask)`")
         if index and self.indices.declared[index] is None:
-            remedy = f"Give {index} a count in `indices` for places, or a list for values"
-            raise ambiguous("a bound set, of places in an array or of values,", remedy)
+            advice = f". Give {index} a count in `indices` for places, or a list for values"
+            raise ambiguous("a bound set, of places in an array or of values,", advice=advice)
         return Finite(list(value + (self.indices.first(index) if index else 0)))
 
     def _is_truth(self, tree: Any) -> bool:
@@ -108,7 +112,9 @@ class Evaluator:
     def chain(self, *parts: Any) -> bool:
         if len(parts) == 1:
             if not self._is_truth(parts[0]):
-                raise Refused("a condition claims nothing. Write a relation, such as `a > 0`")
+                raise Refused(
+                    gettext("a condition claims nothing. Write a relation, such as `a > 0`")
+                )
             return bool(scalar(self(parts[0])))
         links = zip(parts[::2], parts[1::2], parts[2::2], strict=False)
         return all(holds(link[1], self.sides(*link), self.allow) for link in links)
@@ -138,7 +144,8 @@ class Evaluator:
 
     def _current(self, name: str) -> Any:
         if name not in self.scope:
-            raise Refused(f"`{name}` is in its own limits. Use another letter for one of them")
+            text = gettext("`{index}` is in its own limits. Use another letter for one of them")
+            raise Refused(text.format(index=name))
         return self.scope[name]
 
     def value(self, mark: str) -> Any:
@@ -179,7 +186,8 @@ class Evaluator:
     def entry(self, base: Node, subscript: Any) -> Any:
         if (inside := _inside_norm(base)) is not None:
             if len(subscript.children) > 1:
-                raise Refused("a norm with two subscripts cannot be worked out. Bind it")
+                reason = gettext("a norm with two subscripts cannot be worked out")
+                raise Refused(reason, ". Bind it")
             return operations.norm(self(inside), float(scalar(self(subscript.children[0]))))
         for part in subscript.children:
             if any(index_name(each) in self.indices.from_zero for each in _factors(part)):
@@ -198,10 +206,9 @@ class Evaluator:
         elif len(parts) == 1 < axes and parts[0].data == "number":
             parts = [Tree("number", [digit]) for digit in parts[0].children[0]]
         if len(parts) != axes:
-            raise Refused(
-                f"a symbol has {len(parts)} subscripts, and its value takes {axes}. "
-                'Bind the symbol with its subscripts, as in {"x_i": X}'
-            )
+            text = gettext("a symbol has {count} subscripts, and its value takes {axes}")
+            advice = '. Bind the symbol with its subscripts, as in {"x_i": X}'
+            raise Refused(text.format(count=len(parts), axes=axes), advice)
         return [whole(self(part)) for part in parts]
 
     # Arithmetic
@@ -212,13 +219,15 @@ class Evaluator:
     def round(self, row: Node) -> Any:
         items = [self(item) for item in row.children]
         if items[1:] and max(map(np.ndim, items)) > 1:
-            raise Refused("a list holds a matrix. Write a block matrix with `pmatrix`")
+            raise Refused(gettext("a list holds a matrix. Write a block matrix with `pmatrix`"))
         return np.hstack(items) if items[1:] else items[0]
 
     square = round
 
     def open_below(self, row: Node) -> Any:
-        raise Refused(r"its brackets do not match. A half-open interval may only follow `\in`")
+        raise Refused(
+            gettext(r"its brackets do not match. A half-open interval may only follow `\in`")
+        )
 
     open_above = open_below
 
@@ -228,7 +237,7 @@ class Evaluator:
         try:
             whole_matrix = np.block(columns)
         except ValueError:
-            raise ValueError("the rows of a matrix differ in length") from None
+            raise ValueError(gettext("the rows of a matrix differ in length")) from None
         return whole_matrix[:, 0] if whole_matrix.shape[1] == 1 else whole_matrix
 
     def determinant(self, *rows: Node) -> Any:
@@ -275,13 +284,18 @@ class Evaluator:
             return Reals(tuple(whole(self(size)) for size in _factors(b, "cross")))
         base, exponent = self(a), self(b)
         if np.ndim(base) and self._letter(b) == "T":
-            raise ambiguous("`^T`, where T has a value,", r"Write `^\top` for a transpose")
+            raise ambiguous(
+                gettext("`^T`, where T has a value,"), gettext(r"Write `^\top` for a transpose")
+            )
         if a.data == "round_mean":
             raise ambiguous("a power after `E(…)`", "Write `E[(…)^2]` or `E[…]^2`")
         if b.data == "round" and a.data in ("value", "element", "entry"):
-            raise ambiguous("a power like `x^{(i)}`", "Bind it, or drop the brackets")
+            what = gettext("a power like `x^{(i)}`")
+            raise ambiguous(what, advice=". Bind it, or drop the brackets")
         if self._is_matrix_entry(a) and scalar(exponent) == -1:
-            raise ambiguous("`A_{ij}^{-1}`", "Write `(A^{-1})_{ij}` or `1/A_{ij}`")
+            raise ambiguous(
+                gettext("`A_{ij}^{-1}`"), gettext("Write `(A^{-1})_{ij}` or `1/A_{ij}`")
+            )
         if np.ndim(base):
             return operations.power(self.rounding.shaken(base), exponent)
         return self.rounding.power(base, operations.snapped(exponent))
@@ -301,12 +315,13 @@ class Evaluator:
 
     def transpose(self, a: Node) -> Any:
         if self._is_matrix_entry(a):
-            raise ambiguous(r"`A_{ij}^\top`", r"Write `(A^\top)_{ij}`")
+            raise ambiguous(gettext(r"`A_{ij}^\top`"), gettext(r"Write `(A^\top)_{ij}`"))
         return operations.transpose(self(a))
 
     def transpose_by_letter(self, a: Node) -> Any:
         if not np.ndim(value := self.transpose(a)):
-            raise ambiguous("`^T` on a number", r"Bind T for a power, or write `^\top`")
+            advice = r". Bind T for a power, or write `^\top`"
+            raise ambiguous(gettext("`^T` on a number"), advice=advice)
         return value
 
     def root(self, degree: Node | None, a: Node) -> Any:
@@ -316,7 +331,8 @@ class Evaluator:
         if name == r"\log" and base is not None:
             return operations.logarithm(self._near_zero(self(a)), self(base))
         if base is not None:
-            raise Refused(rf"`{name}` takes no subscript. Write `\log_b` for a base, or bind it")
+            text = gettext(r"`{name}` takes no subscript. Write `\log_b` for a base")
+            raise Refused(text.format(name=name), ", or bind it")
         value = self(a)
         if name == r"\operatorname{sign}" and self.chain(a, "=", ZERO):
             value = np.float64(0)  # all that is left is rounding
@@ -338,7 +354,8 @@ class Evaluator:
 
     def positive_part(self, a: Node) -> Any:
         if a.data not in ("round", "square"):
-            raise Refused("a symbol with the subscript + has no meaning. Bind it, or write `[x]_+`")
+            reason = gettext("a symbol with the subscript + has no meaning")
+            raise Refused(reason, ". Bind it, or write `[x]_+`")
         return np.maximum(scalar(self(a)), 0)
 
     def absolute(self, a: Any) -> Any:
@@ -369,7 +386,9 @@ class Evaluator:
         chosen = chosen or [case for case in cases if not case.children[1:]]
         values = [case.children[0] for case in chosen]
         if not (values and all(self.chain(values[0], "=", other) for other in values[1:])):
-            raise ValueError(f"{len(chosen)} of its cases apply at once")
+            raise ValueError(
+                gettext("{count} of its cases apply at once").format(count=len(chosen))
+            )
         return self(values[0])
 
     # Sets
@@ -384,12 +403,12 @@ class Evaluator:
         *opening, last = (whole(self(member)) for member in members)
         self.spend(max(0, last - opening[0]))
         if opening != list(range(opening[0], opening[0] + len(opening))):
-            raise Refused(r"`\dots` can only count in ones. List every member")
+            raise Refused(gettext(r"`\dots` can only count in ones. List every member"))
         return Finite(list(np.arange(opening[0], last + 1.0)))
 
     def built_set(self, index: Node, condition: Node) -> Finite:
         if not (name := index_name(index)):
-            raise Refused(r"a set with a condition needs an index. Write `\{i : …\}`")
+            raise Refused(gettext(r"a set with a condition needs an index. Write `\{i : …\}`"))
         members = [self(index) for _ in sums.each(self, [Span(name)]) if self(condition)]
         return Finite(members, self.indices.first(name))
 
@@ -401,7 +420,7 @@ class Evaluator:
 
     def mean(self, mark: str, arguments: Node) -> Any:
         if len(arguments.children) > 1:
-            raise Refused("a conditional expectation cannot be worked out. Bind it whole")
+            raise Refused("a conditional expectation cannot be worked out", ". Bind it whole")
         over, probabilities = self.bound[int(mark[1:])].meaning
         chances = self._input(np.ravel(probabilities))
         terms = [self(arguments.children[0]) for _ in sums.each(self, [*map(Span, over.split())])]

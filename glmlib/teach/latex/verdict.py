@@ -6,6 +6,7 @@ from typing import Any
 
 from glmlib.teach.console import say
 from glmlib.teach.failure import CheckFailed
+from glmlib.teach.language import in_english
 from glmlib.teach.latex import source
 from glmlib.teach.latex.notebook import NoNotebook, shell
 from glmlib.teach.latex.tokens import tokenise
@@ -35,7 +36,8 @@ def verify(
         return
     name = equation.name[:1].upper() + equation.name[1:] if equation.name else label
     try:
-        test(tokenise(equation.latex))
+        with in_english():  # the evaluator also words its refusals for students
+            test(tokenise(equation.latex))
     except ValueError as error:
         raise CheckFailed(f"{name}, in the saved file: {error}.") from None
     except RecursionError:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from glmlib.teach.exercises.pencil import bank
+from glmlib.teach.language import gettext
 
 type Point = dict[str, Any]
 
@@ -73,8 +74,10 @@ def load(label: str) -> dict[str, Blank]:
 
 def stub(label: str) -> str:
     """The cell in which a student types the answers."""
-    lines = [INSTRUCTION, "exercises.answer(", f'    "{label}",']
+    lines = [gettext(INSTRUCTION), "exercises.answer(", f'    "{label}",']
     for blank in load(label).values():
-        terms = f", in terms of {', '.join(blank.symbols)}" if blank.symbols else ""
-        lines += [f"    # {blank.title}{terms}", f'    {blank.name}=r"",']
+        title = gettext(blank.title)
+        if symbols := ", ".join(blank.symbols):
+            title = gettext("{title}, in terms of {symbols}").format(title=title, symbols=symbols)
+        lines += [f"    # {title}", f'    {blank.name}=r"",']
     return "\n".join([*lines, ")"])

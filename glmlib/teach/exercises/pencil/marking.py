@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glmlib.teach.exercises.judge import NOT_ATTEMPTED, RIGHT, WRONG, Verdict
+from glmlib.teach.exercises.judge import NOT_ATTEMPTED, RIGHT, WRONG, Verdict, headed
 from glmlib.teach.exercises.pencil.definition import Blank, Point, load
 from glmlib.teach.exercises.pencil.evaluation import value
 from glmlib.teach.exercises.pencil.typed import as_latex
+from glmlib.teach.language import gettext
 from glmlib.teach.latex.operations import is_whole
 from glmlib.teach.latex.refusal import Refused
 
@@ -30,7 +31,7 @@ class Marked(NamedTuple):
 
 def read(blank: Blank, typed: str) -> str:
     """The answer in LaTeX, without the left side that a student may have typed too."""
-    left, equals, right = typed.partition("=")
+    left, equals, right = typed.replace("＝", "=").partition("=")
     if equals and _letters(left) == _letters(blank.asked):
         typed = right
     return as_latex(typed, blank.symbols)
@@ -48,9 +49,11 @@ def blanks_for(label: str, typed: Mapping[str, str]) -> dict[str, Blank]:
     blanks = load(label)
     for name, text in typed.items():
         if name not in blanks:
-            raise TypeError(f"{label} has no blank named {name}. It has: {', '.join(blanks)}.")
+            fault = gettext("{label} has no blank named {name}. It has: {names}.")
+            raise TypeError(fault.format(label=label, name=name, names=", ".join(blanks)))
         if not isinstance(text, str):
-            raise TypeError(f'Put the answer between quotation marks, as in {name}=r"1/2".')
+            fault = gettext('Put the answer between quotation marks, as in {name}=r"1/2".')
+            raise TypeError(fault.format(name=name))
     return blanks
 
 
@@ -64,25 +67,22 @@ def mark_all(label: str, typed: Mapping[str, str]) -> list[Marked]:
     blanks = blanks_for(label, typed)
     for name, text in typed.items():
         if has_misread_backslash(text):
-            raise ValueError(f'Python has misread a backslash. Write an r first: {name}=r"…".')
+            fault = gettext('Python has misread a backslash. Write an r first: {name}=r"…".')
+            raise ValueError(fault.format(name=name))
     return [mark(blank, typed.get(name, "")) for name, blank in blanks.items()]
 
 
 def mark(blank: Blank, typed: str, seed: int = 0) -> Marked:
-    def verdict(sign: str, *lines: str) -> Verdict:
-        return Verdict(
-            sign, "\n    ".join([f"{blank.title}: {lines[0]}", *filter(None, lines[1:])])
-        )
-
+    title = gettext(blank.title)
     if not typed.strip():
-        return Marked(verdict(NOT_ATTEMPTED, "not attempted."), "")
+        return Marked(headed(NOT_ATTEMPTED, title), "")
     try:
         latex = read(blank, typed)
         fault = _fault(blank, latex, blank.draw(seed))
     except Refused as refusal:
-        return Marked(verdict(WRONG, f"this cannot be marked, because {refusal}."), "")
-    found = verdict(WRONG, "wrong.", *fault) if fault else verdict(RIGHT, "right.")
-    return Marked(found, f"{blank.asked} = {latex}")
+        text = gettext("{title}: this cannot be marked, because {reason}.")
+        return Marked(Verdict(WRONG, text.format(title=title, reason=refusal)), "")
+    return Marked(headed(WRONG if fault else RIGHT, title, *fault), f"{blank.asked} = {latex}")
 
 
 def _fault(blank: Blank, latex: str, points: list[Point]) -> list[str]:
@@ -92,10 +92,12 @@ def _fault(blank: Blank, latex: str, points: list[Point]) -> list[str]:
         try:
             yours.append(value(blank, latex, point))
         except ArithmeticError:
-            return [f"{_where(point)} has no finite value."]
+            if where := _where(point):
+                return [gettext("At {point}, yours has no finite value.").format(point=where)]
+            return [gettext("Yours has no finite value.")]
     ours = _values(blank, blank.solution, points)
     if not ours[0].ndim and yours[0].ndim and re.search(r"\d,\d", latex):
-        raise Refused("a comma makes a list. Write a number as 1250 or as 1.25")
+        raise Refused(gettext("a comma makes a list. Write a number as 1250 or as 1.25"))
     is_rounded = not blank.symbols and "." in latex
     for point, found, wanted in zip(points, yours, ours, strict=True):
         if not _agree(found, wanted, is_rounded):
@@ -130,17 +132,29 @@ def _rounded(values: np.ndarray, digits: int) -> np.ndarray:
 
 def _difference(point: Point, yours: np.ndarray, ours: np.ndarray, is_rounded: bool) -> str:
     if yours.shape != ours.shape:
-        return f"The answer is {_kind(ours)}, and yours is {_kind(yours)}."
+        text = gettext("The answer is {expected}, and yours is {yours}.")
+        return text.format(expected=_kind(ours), yours=_kind(yours))
     if point:
         digits = SHOWN_DIGITS
         while _shown(yours, digits) == _shown(ours, digits):
             digits += 1
-        return f"{_where(point)} is {_shown(yours, digits)}, and should be {_shown(ours, digits)}."
+        if where := _where(point):
+            text = gettext("At {point}, yours is {yours}, and should be {expected}.")
+        else:
+            text = gettext("Yours is {yours}, and should be {expected}.")
+        return text.format(point=where, yours=_shown(yours, digits), expected=_shown(ours, digits))
     # The right value of a constant would be the whole answer.
     place = tuple(np.argwhere(~_right_entries(yours, ours, is_rounded))[0])
-    entry = f"Entry {', '.join(str(k + 1) for k in place)} of yours" if place else "Yours"
-    size = "large" if yours[place] > ours[place] else "small"
-    return f"{entry} is {_shown(yours[place], 2 * SHOWN_DIGITS)}, which is too {size}."
+    if place and yours[place] > ours[place]:
+        text = gettext("Entry {entry} of yours is {yours}, which is too large.")
+    elif place:
+        text = gettext("Entry {entry} of yours is {yours}, which is too small.")
+    elif yours > ours:
+        text = gettext("Yours is {yours}, which is too large.")
+    else:
+        text = gettext("Yours is {yours}, which is too small.")
+    entry = ", ".join(str(k + 1) for k in place)
+    return text.format(entry=entry, yours=_shown(yours[place], 2 * SHOWN_DIGITS))
 
 
 def _hints(
@@ -153,32 +167,37 @@ def _hints(
 
     for slip, hint in blank.slips.items():
         if equals(_values(blank, slip, points)):
-            yield hint
+            yield gettext(hint)
     if yours[0].shape != ours[0].shape:
         return
     if equals([-each for each in ours]):
-        yield "It has the opposite sign. Look for a lost minus."
+        yield gettext("It has the opposite sign. Look for a lost minus.")
     if "N" in points[0] and equals([p["N"] * each for p, each in zip(points, ours, strict=True)]):
-        yield "It is N times too large. Did you take a sum in place of a mean?"
+        yield gettext("It is N times too large. Did you take a sum in place of a mean?")
     if is_rounded and np.allclose(yours[0], ours[0], NEAR, 0):
         if is_whole(ours[0]):
-            yield "It is near. The answer is a whole number."
-        yield f"If you rounded, give the exact value, or {FEWEST_DIGITS} correct digits."
+            yield gettext("It is near. The answer is a whole number.")
+        text = gettext("If you rounded, give the exact value, or {digits} correct digits.")
+        yield text.format(digits=FEWEST_DIGITS)
     if blank.symbols and (size := np.vdot(ours[0], ours[0])):
         factor = np.vdot(yours[0], ours[0]) / size
         if factor and equals([factor * each for each in ours]):
-            yield "It is right but for a constant factor."
+            yield gettext("It is right but for a constant factor.")
 
 
 def _where(point: Point) -> str:
     given = [f"{key} = {_shown(each)}" for key, each in point.items() if not callable(each)]
-    return f"At {', '.join(given)}, yours" if given else "Yours"
+    return ", ".join(given)
 
 
 def _kind(array: np.ndarray) -> str:
     if array.ndim == 2:
-        return f"a {len(array)} × {array.shape[1]} matrix"
-    return f"a vector with {len(array)} entries" if array.ndim else "one number"
+        return gettext("a {rows} × {columns} matrix").format(
+            rows=len(array), columns=array.shape[1]
+        )
+    if array.ndim:
+        return gettext("a vector with {count} entries").format(count=len(array))
+    return gettext("one number")
 
 
 def _shown(values: np.ndarray, digits: int = SHOWN_DIGITS) -> str:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+from glmlib.teach.language import gettext
 from glmlib.teach.latex.refusal import Refused, ambiguous
 
 MOST_CHARACTERS = 300
@@ -34,6 +35,9 @@ SIGNS = {
     "′": "'",
     "’": "'",
     "。": ".",
+    "、": ",",
+    "【": "[",
+    "】": "]",
 }
 COMBINING_ACCENTS = {"\u0303": r"\tilde", "\u0302": r"\hat", "\u0304": r"\bar"}
 SCRIPT_RUNS = {"^": "[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", "_": "[₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ]+"}
@@ -63,13 +67,14 @@ ROW_BREAK = re.compile(r"[)\]]\s*,\s*[(\[]")
 def as_latex(typed: str, symbols: Collection[str] = ()) -> str:
     """``symbols`` are those that the answer may use, in LaTeX."""
     if len(typed) > MOST_CHARACTERS:
-        raise Refused(f"it is longer than {MOST_CHARACTERS} characters")
+        raise Refused(gettext("it is longer than {most} characters").format(most=MOST_CHARACTERS))
     text = _in_ascii(typed).strip().strip("$").removesuffix(".")
     text = re.sub(rf"({NUMBER})\s*\\?%(?!\s*\w)", r"(\1/100)", text)
     if "%" in text:
-        raise Refused("it has a `%` that is no percentage")
+        raise Refused(gettext("it has a `%` that is no percentage"))
     if found := SPACED_NUMBERS.search(text):
-        raise Refused(f"only a space parts the numbers in `{found[0]}`. Write a sign or a comma")
+        fault = gettext("only a space parts the numbers in `{text}`. Write a sign or a comma")
+        raise Refused(fault.format(text=found[0]))
     _check_brackets(text)
     text = _without_python(text)
     _refuse_words(text, symbols)
@@ -77,9 +82,11 @@ def as_latex(typed: str, symbols: Collection[str] = ()) -> str:
     text = COMMAND_OR_NAME.sub(_command, text)
     text = _with_braces(text)
     if SLASH_BEFORE_PRODUCT.search(text):
-        raise ambiguous("a slash before a product", "Write `a/(bc)` or `(a/b)c`")
+        raise ambiguous(gettext("a slash before a product"), gettext("Write `a/(bc)` or `(a/b)c`"))
     if LOGARITHM_BEFORE_PRODUCT.search(text):
-        raise ambiguous("a logarithm before a product", "Write `ln(2) a` or `ln(2a)`")
+        raise ambiguous(
+            gettext("a logarithm before a product"), gettext("Write `ln(2) a` or `ln(2a)`")
+        )
     text = _with_own_symbols(text, symbols)
     return _as_matrix(text).strip()
 
@@ -106,9 +113,9 @@ def _check_brackets(text: str) -> None:
     for character in text:
         depth += (character in "([") - (character in ")]")
         if depth < 0:
-            raise Refused(f"a `{character}` closes nothing")
+            raise Refused(gettext("a `{bracket}` closes nothing").format(bracket=character))
     if depth:
-        raise Refused("a bracket is never closed")
+        raise Refused(gettext("a bracket is never closed"))
 
 
 def _command(found: re.Match[str]) -> str:
@@ -135,7 +142,8 @@ def _refuse_words(text: str, symbols: Collection[str]) -> None:
     letters = {"e", *re.sub(COMMAND, "", "".join(symbols))}
     for word in re.findall(r"[A-Za-z]{4,}", re.sub(COMMAND, " ", text)):
         if not set(COMMAND_OR_NAME.sub("", word)) <= letters:
-            raise Refused(f"`{word}` is not known here. Write the formula out, with no words")
+            fault = gettext("`{word}` is not known here. Write the formula out, with no words")
+            raise Refused(fault.format(word=word))
 
 
 def _with_accents_first(text: str) -> str:
@@ -156,7 +164,9 @@ def _with_braces(text: str) -> str:
         whole = before + inside + after
         text = text[: opening.start()] + whole + text[end + 1 :]
     if re.search(rf"\^\s*-\s*(?>{ONE_SYMBOL})\s*(?!\\cdot|\\times|\\right)[\w\\^]", text):
-        raise Refused("it is not clear where a power ends. Put all of it in brackets: `e^(-2s)`")
+        raise Refused(
+            gettext("it is not clear where a power ends. Put all of it in brackets: `e^(-2s)`")
+        )
     text = re.sub(rf"\^\s*-\s*({ONE_SYMBOL})", r"^{-\1}", text)
     return re.sub(rf"(\^|_|\\sqrt)\s*({NUMBER})", r"\1{\2}", text)
 
@@ -167,7 +177,7 @@ def _closing_bracket(text: str, start: int) -> int:
         depth += (text[place] == "(") - (text[place] == ")")
         if not depth:
             return place
-    raise Refused("a `(` is never closed")
+    raise Refused(gettext("a `(` is never closed"))
 
 
 def _with_own_symbols(text: str, symbols: Collection[str]) -> str:
