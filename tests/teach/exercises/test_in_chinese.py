@@ -108,7 +108,7 @@ def test_a_syntax_error_keeps_pythons_words():
 def test_a_function_from_another_cell_is_explained_in_chinese(capsys):
     shell = InteractiveShell.instance()
     try:
-        shell.run_cell("from glmlib.teach import exercises; exercises.followed()")
+        shell.run_cell("from glmlib.teach import exercises; _ = exercises.followed()")
         shell.run_cell(HEAD + "return w, b")
         shell.run_cell(f'exercises.check("{VISIT}", globals())')
     finally:
