@@ -7,7 +7,7 @@ BUILD := $(BIN)/python -m tools.website.build
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 LIBRARY_TESTS := tests --ignore tests/book --numprocesses 2
 
-.PHONY: book site class-test test test-library test-lowest notebooks handouts slides pdf browser-test lint fuzz slips experiments benchmark
+.PHONY: book site translation-test class-test test test-library test-lowest notebooks handouts slides pdf browser-test lint fuzz slips experiments benchmark
 .NOTPARALLEL:
 
 book: $(ENV)
@@ -22,6 +22,11 @@ test-library: $(ENV)
 
 test-lowest: $(LOWEST)/installed
 	$(ONE_THREAD) $(LOWEST)/bin/pytest $(LIBRARY_TESTS)
+
+translation-test: $(ENV)
+	rm -rf _build/zh
+	$(BIN)/python -m tools.translation.notebooks --output _build/zh
+	$(ONE_THREAD) $(BIN)/pytest --nbval --numprocesses auto --maxprocesses 4 _build/zh tests/book/translation
 
 notebooks: $(ENV)
 	$(BIN)/python -m tools.execute

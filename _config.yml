@@ -41,8 +41,6 @@ sphinx:
     myst_heading_anchors: 3
     exercise_style: solution_follow_exercise
     proof_minimal_theme: true
-    nb_code_prompt_show: Show code
-    nb_code_prompt_hide: Hide code
     autodoc_default_options:
       members: true
       member-order: bysource

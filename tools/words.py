@@ -57,6 +57,11 @@ HOW_TO_RUN = (
 )
 HOW_TO_ANSWER = "To have your answer checked, open this chapter as a notebook, and type it there."
 MAY_USE = "You may use"
+THEOREM_TITLE = " ({title})"
+PROOF_OPENING = "Proof. "  # as sphinx-proof writes it
+SOLUTION = "Solution"
+SHOW_CODE = "Show code"
+HIDE_CODE = "Hide code"
 SHOW_SOLUTION = "Show solution code"
 HIDE_SOLUTION = "Hide solution code"
 SHOW_CHECK = "Show the check"

@@ -17,7 +17,7 @@ jobs:
         with:
           python-version-file: .python-version
           cache: pip
-      - run: make lint test book class-test
+      - run: make lint test translation-test book class-test
 
   lowest:
     runs-on: ubuntu-latest

@@ -7,6 +7,9 @@ from tools.chapters import ROOT
 from tools.website.browser import WATCH_SHIFTS
 
 PAGES = sorted(path.stem for path in ROOT.glob("book/*") if path.suffix in (".md", ".ipynb"))
+# The editions share their boxes, so these stand for the rest: tables, and displays with words.
+CHINESE_PAGES = ["index", "03-hard-margin", "notation", "teaching"]
+ADDRESSES = [f"book/{name}" for name in PAGES] + [f"zh/book/{name}" for name in CHINESE_PAGES]
 PHONE, DESK = 390, 1280
 LEGIBLE = 11.5  # pixels, for a formula that has been scaled down
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -58,7 +61,7 @@ STRANDED_PUNCTUATION = """() => [...document.querySelectorAll(".unbroken")].flat
 })"""
 # What scrolls with no sign of it, or sticks out of the screen and cannot be scrolled to.
 UNSEEN = """() => {
-    const signed = (box) => getComputedStyle(box, "::before").content.includes("Scroll");
+    const signed = (box) => getComputedStyle(box, "::before").content.includes("→");
     const hides = (box) => box.scrollWidth > box.clientWidth + 1 && box.clientWidth > 1
         && getComputedStyle(box).overflowX !== "visible";
     const sticksOut = (box) => box.getBoundingClientRect().right > innerWidth + 1;
@@ -91,10 +94,11 @@ def is_audited(name, width):
     return not name[0].isdigit() or width == (PHONE, DESK)[int(name[:2]) % 2]
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_page_reads_everywhere(page, name):
+@pytest.mark.parametrize("address", ADDRESSES)
+def test_a_page_reads_everywhere(page, address):
+    name = address.rpartition("/")[2]
     page.add_init_script(WATCH_SHIFTS)
-    page.goto(f"book/{name}.html")
+    page.goto(f"{address}.html")
     page.evaluate(FRAMES)
     faults = [f"Moves: {shift['moved']}" for shift in page.evaluate("shifts")]
     page.add_style_tag(content=ALL_AT_ONCE)

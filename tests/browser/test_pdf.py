@@ -10,7 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from tools.chapters import CHAPTERS, PDF
+from tools.chapters import CHAPTERS, HTML, PDF
 from tools.website.maths.katex import sources_only
 from tools.website.pdf.document import read_page
 
@@ -22,31 +22,42 @@ def pdf():
 
 @pytest.fixture(scope="module")
 def pages(pdf):
-    """The text of each page, without its spaces, which a PDF does not keep reliably."""
-    texts = (unicodedata.normalize("NFKC", page.extract_text()) for page in pdf.pages)
-    return [re.sub(r"\s", "", text) for text in texts]
+    return [squeezed(page.extract_text()) for page in pdf.pages]
 
 
-def test_the_bookmarks_and_the_contents_lead_to_each_chapter(pdf, pages):
-    parts = [entry for entry in pdf.outline if isinstance(entry, list)]
+@pytest.fixture(scope="module", params=[HTML, HTML / "zh"], ids=["en", "zh"])
+def edition(request):
+    return PdfReader(request.param / PDF.name)
+
+
+def squeezed(text):
+    """Without its spaces, which a PDF does not keep reliably."""
+    return re.sub(r"\s", "", unicodedata.normalize("NFKC", text))
+
+
+def test_the_bookmarks_and_the_contents_lead_to_each_chapter(edition):
+    def text(start, stop):
+        return squeezed("".join(page.extract_text() for page in edition.pages[start:stop]))
+
+    parts = [entry for entry in edition.outline if isinstance(entry, list)]
     marks = [mark for part in parts for mark in part if not isinstance(mark, list)]
     chapters = [mark for mark in marks if mark.title[0].isdigit()]
     assert len(chapters) == len(CHAPTERS)
-    contents = "".join(pages[: pdf.get_destination_page_number(marks[0])])
+    contents = text(0, edition.get_destination_page_number(marks[0]))
     for mark in chapters:
-        title, index = re.sub(r"\s", "", mark.title), pdf.get_destination_page_number(mark)
-        assert title in pages[index]
+        title, index = squeezed(mark.title), edition.get_destination_page_number(mark)
+        assert title in text(index, index + 1)
         assert f"{title}{index + 1}" in contents
-        assert title in pages[index + 1], "The running head is missing."
+        assert title in text(index + 1, index + 2), "The running head is missing."
 
 
-def test_a_revision_sheet_takes_at_most_two_pages(pdf):
-    parts = [entry for entry in pdf.outline if isinstance(entry, list)]
+def test_a_revision_sheet_takes_at_most_two_pages(edition):
+    parts = [entry for entry in edition.outline if isinstance(entry, list)]
     marks = [mark for part in parts for mark in part if not isinstance(mark, list)]
     lengths = [
-        pdf.get_destination_page_number(following) - pdf.get_destination_page_number(mark)
+        edition.get_destination_page_number(following) - edition.get_destination_page_number(mark)
         for mark, following in pairwise(marks)
-        if mark.title.startswith("Revision")
+        if mark.title.startswith(("Revision", "复习提纲"))
     ]
     assert len(lengths) == 3 and max(lengths) <= 2
 
@@ -60,7 +71,7 @@ def test_no_bookmark_holds_tex(pdf):
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_a_chapter_suits_paper(path):
-    article = BeautifulSoup(sources_only(read_page(f"book/{path.stem}").html), "html.parser")
+    article = BeautifulSoup(sources_only(read_page(HTML, f"book/{path.stem}").html), "html.parser")
     for caption in article.select(".glmlib-live figcaption"):
         assert re.match(r"Still \d+\.\d+ ", caption.get_text())
     assert not re.search(r"\b([Ss]lider|[Pp]ress Play|[Dd]rag)\b", article.get_text())

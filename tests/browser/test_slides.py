@@ -48,8 +48,8 @@ def deck(browser):
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("requestfailed", lambda request: faults.append(request.url))
 
-        def open_deck(name, query=""):
-            page.goto((SLIDES / f"{name}.html").as_uri() + query)
+        def open_deck(name, query="", folder=SLIDES):
+            page.goto((folder / f"{name}.html").as_uri() + query)
             page.wait_for_function("Reveal.isReady()")
             page.evaluate("Promise.all([...document.fonts].map((font) => font.load()))")
             return page
@@ -59,8 +59,9 @@ def deck(browser):
 
 
 @pytest.mark.parametrize("name", [path.stem for path in CHAPTERS])
-def test_every_slide_fits_and_can_be_read(deck, name):
-    faults = deck(name).evaluate(FAULTS, SIZES)
+@pytest.mark.parametrize("folder", [SLIDES, HTML / "zh" / SLIDES.name], ids=["en", "zh"])
+def test_every_slide_fits_and_can_be_read(deck, name, folder):
+    faults = deck(name, folder=folder).evaluate(FAULTS, SIZES)
     assert not faults, "\n".join(faults)
 
 

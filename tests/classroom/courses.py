@@ -31,9 +31,9 @@ def release(course, name):
     nbgrader(course, "generate_assignment", name)
 
 
-def small_course(course, *labels, edit=lambda notebook: None):
+def small_course(course, *labels, edit=lambda notebook: None, language="en"):
     """Chapter 1, with the other exercises dropped as the guide says."""
-    main([str(course), "1"])
+    main([str(course), "1", "--language", language])
     notebook = read(path := course / "source" / NAME / f"{NAME}.ipynb")
     notebook.cells = [c for c in notebook.cells if label_of(name_of(c)) in {*labels, *COMMON_CELLS}]
     edit(notebook)

@@ -19,6 +19,7 @@ CHINESE = "zh"
 FOLDER = ROOT / "translations" / CHINESE
 LIBRARY = "glmlib"  # the one catalogue that is installed with the package
 TOOLS = "tools"
+WAS = "The English was: "  # a comment on a fuzzy entry, since Babel cannot read gettext's `#|`
 LEAST_LIKENESS = 0.5  # of a passage to the old one that it is taken to replace
 # Babel's own header has today's date, which would change the files at each update.
 UNDATED = datetime.fromtimestamp(0, UTC)
@@ -70,12 +71,12 @@ def finished(name: str) -> dict[Passage, str]:
     return {passage: str(e.string) for passage, e in found if e.string and not e.fuzzy}
 
 
-_loaded = cache(finished)
+loaded = cache(finished)
 
 
 def in_current_language(name: str, passage: Passage) -> str:
     """The translation of exactly this English, or else the English."""
-    return passage.english if language() == ENGLISH else _loaded(name).get(passage, passage.english)
+    return passage.english if language() == ENGLISH else loaded(name).get(passage, passage.english)
 
 
 def stale(name: str, passages: list[Passage]) -> list[Stale]:
@@ -86,8 +87,8 @@ def stale(name: str, passages: list[Passage]) -> list[Stale]:
         likely = get_close_matches(passage.english, unused, n=1, cutoff=LEAST_LIKENESS)
         old = stored.get(passage) or (unused[likely[0]] if likely else None)
         if old and old.string:
-            old_english = "".join(old.previous_id) or str(old.id)
-            found.append(Stale(passage, old_english, str(old.string)))
+            old_english = " ".join(old.auto_comments).removeprefix(WAS) if old.fuzzy else ""
+            found.append(Stale(passage, old_english or str(old.id), str(old.string)))
         else:
             found.append(Stale(passage))
     return found
@@ -100,7 +101,7 @@ def update(name: str, passages: list[Passage]) -> None:
         entry = stored[passage] = Message(passage.english, old_chinese, context=passage.context)
         if old_chinese:
             entry.flags.add("fuzzy")
-            entry.previous_id = [old_english]
+            entry.auto_comments = [WAS + old_english]
     write(name, [stored[passage] for passage in passages])
 
 
@@ -108,10 +109,12 @@ def write(name: str, messages: Iterable[Message]) -> None:
     catalogue = Catalog()
     for message in messages:
         message.flags &= {"fuzzy"}  # Babel takes LaTeX's braces for format fields
+        if not message.fuzzy:
+            message.auto_comments = []
         catalogue[message.id] = message
     text = BytesIO()
     # An entry on one line is one line of a diff.
-    write_po(text, catalogue, width=0, omit_header=True, include_previous=True)
+    write_po(text, catalogue, width=0, omit_header=True)
     path_of(name).parent.mkdir(parents=True, exist_ok=True)
     path_of(name).write_bytes(HEADER.encode() + text.getvalue().strip() + b"\n")
     if name == LIBRARY:

@@ -8,6 +8,8 @@ from tools.translation.terms import term_faults
 from tools.translation.typography import typography_faults
 
 NUMBER = re.compile(r"(?:[−+](?=\d))?\d+(?:[.,]\d+)*%?")
+UNITS = {"million": 1_000_000, "万": 10_000}
+LARGE_NUMBER = re.compile(r"(?<![\d.,])(\d+) (million|万)")
 CITATION = re.compile(r"[A-Z].* \(\d{4}[a-z]?\)")
 FIELD = re.compile(r"\{\w+(?:[:!][^{}]*)?\}")
 NUMBER_WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
@@ -46,7 +48,8 @@ def parts(passage: str) -> Parts:
             shown += SHOWN_AS[token.type]
             words += " "
         before = token.type
-    kept["number"] = set(NUMBER.findall(words))
+    in_full = LARGE_NUMBER.sub(lambda found: str(int(found[1]) * UNITS[found[2]]), words)
+    kept["number"] = set(NUMBER.findall(in_full))
     return Parts(shown, words, bold, kept)
 
 
@@ -66,6 +69,10 @@ def passage_faults(english: str, chinese: str, may_add: bool = False) -> list[st
         faults.append("its bold or emphasis differs. Keep punctuation outside the stars")
     if rewritten(chinese, lambda _: "") not in ("", chinese) and english[0].isalpha():
         faults.append("Markdown would not read it as one passage")
+    if chinese.count("✓") != english.count("✓"):
+        faults.append(
+            "it has a ✓ too many or too few. The one that marks an answer is kept for you"
+        )
     faults += term_faults(source.words, source.bold, target.words)
     return faults + typography_faults(target.shown)
 

@@ -40,7 +40,8 @@ def student_source(student: str) -> str:
 def typed_source(label: str, own: Collection[str], typed: Mapping[str, str]) -> str:
     """The cell for an exercise's blanks. ``own`` names those that have own numbers."""
     lines = [f"# {gettext(words.RUN_FOR_NUMBERS)}"] if own else []
-    lines += [pencil.INSTRUCTION, "homework.answer(", f'    "{label}",', "    STUDENT,"]
+    lines.append(language.gettext(pencil.INSTRUCTION))
+    lines += ["homework.answer(", f'    "{label}",', "    STUDENT,"]
     for name, blank in pencil.load(label).items():
         title = language.gettext(blank.title)
         if name in own:

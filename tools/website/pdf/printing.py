@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 from playwright.sync_api import Page
 from pypdf import PdfReader, PdfWriter
+from pypdf.generic import NameObject
 
 from tools.chapters import PDF, ROOT
 from tools.website.browser import chromium, served_book
@@ -49,10 +50,14 @@ def print_book(folder: Path) -> None:
         page.goto(url)
         page.evaluate("document.fonts.ready")
         page.evaluate("shrinkWideTables()")
-        # Only a first printing can tell the contents their page numbers.
-        page.evaluate("numberContents", print_pages(page)[1])
         pdf, pages = print_pages(page)
+        # Only a printing can tell the contents their page numbers, so they are printed again.
+        page.evaluate("keepNumberedContents", pages)
+        contents = print_pages(page)[0]
     writer = PdfWriter(pdf, incremental=True)
+    for first, numbered in zip(writer.pages, contents.pages, strict=False):
+        for key in map(NameObject, ["/Contents", "/Resources"]):  # its links stay
+            first[key] = numbered.raw_get(key).clone(writer)
     add_bookmarks(writer, parts, pages)
     writer.add_metadata({"/Title": config["title"], "/Author": config["author"]})
     writer.write(folder / PDF.name)

@@ -11,6 +11,7 @@ MODULES = [
     "language_switch",
     "numbering",
     "exercises",
+    "box_titles",
     "progress",
     "rubrics",
     "page_scripts",

@@ -63,6 +63,9 @@ def name_prompts(app: Sphinx, doctree: nodes.document) -> None:
         elif "tag_imports" in cell["classes"]:
             cell["prompt_show"] = gettext(words.SHOW_IMPORTS)
             cell["prompt_hide"] = gettext(words.HIDE_IMPORTS)
+        elif "prompt_show" in cell:
+            cell["prompt_show"] = gettext(words.SHOW_CODE)
+            cell["prompt_hide"] = gettext(words.HIDE_CODE)
 
 
 def unwrap_titles(app: Sphinx, doctree: nodes.document, docname: str) -> None:

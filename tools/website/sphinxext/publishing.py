@@ -13,9 +13,8 @@ from sphinx.config import Config
 from glmlib.teach.language import ENGLISH, language
 from tools import words
 from tools.chapters import PDF, SLIDES
+from tools.website.sphinxext.translating import LANGUAGE_IS_CHOSEN
 from tools.words import gettext
-
-LANGUAGE_IS_CHOSEN = 960  # see translating.py
 
 
 def link_repository(app: Sphinx, config: Config) -> None:

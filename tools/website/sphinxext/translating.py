@@ -20,13 +20,13 @@ from tools.website.sphinxext.plain_sources import ONLY_WHEN_BUILT
 from tools.words import gettext
 
 FIRST, LAST = 100, 950  # among the handlers of an event, whose usual priority is 500
+LANGUAGE_IS_CHOSEN = LAST + 1
 
 
 def choose_language(app: Sphinx, config: Config) -> None:
     use_language(config.language.partition("_")[0])
     config.html_title = gettext(config.html_title)
     config.html_context["licences_link"] = gettext(words.LICENCES)
-    config.numfig_format["exercise"] = gettext(words.BOXES["exercise"]) + " %s"
     for document in config.external_site_map.values():
         for part in document.subtrees:
             part.caption = part.caption and gettext(part.caption)
