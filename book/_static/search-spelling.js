@@ -14,6 +14,9 @@ const FILLERS = new Set(`a about an and are at be between by can cannot cant cou
   difference do does doesnt dont explain explained for from get i in into is isnt it its me meaning my need not of on or
   should so that the there this to use used using versus vs was we what whats when where which who why will with
   work works would you how`.split(/\s+/));
+// Chinese has no spaces, so these are cut out wherever they stand. A longer one comes before its start.
+const CHINESE_FILLERS = new RegExp(`为什么 为何 什么样 什么 怎么样 怎么办 怎么 怎样 如何 哪些 哪个 哪里 是不是 是否 请问 区别 关系 意思 含义
+  定义 解释 介绍 理解 推导 可以 应该 需要 的 是 吗 呢 很 会 (?<!饱)和 与`.split(/\s+/).join("|"), "g");
 
 const commonestFirst = await (await fetch(new URL("../pagefind/words.json", import.meta.url))).json();
 const known = new Set(commonestFirst);
@@ -56,7 +59,7 @@ export function forms(word) {
 // `words` are to be searched for, and `unknown` are left out. `corrected` is the query as it was
 // read, if that took a guess.
 export function spell(query) {
-  const text = query.toLowerCase().replace(/['’]s\b/g, "").replace(/n['’]t\b/g, "nt");
+  const text = query.toLowerCase().replace(/['’]s\b/g, "").replace(/n['’]t\b/g, "nt").replace(CHINESE_FILLERS, " ");
   const typed = text.match(/\p{Script=Han}+|[\p{Script=Latin}\p{N}_]+|\p{L}/gu) ?? [];
   const read = typed.map((word) => {
     const same = FILLERS.has(word) || GREEK.has(word) || CHINESE.test(word) ? word : sameWord(word);

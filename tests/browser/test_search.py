@@ -7,25 +7,13 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from searching import FIND, answers, assert_answered
 
 from tools.chapters import HTML
 from tools.website.html_to_text import parse_page, plain_text
 from tools.website.search.names import CHINESE
 
 QUERIES = tomllib.loads(Path(__file__).with_name("search_queries.toml").read_text("utf-8"))
-# The shares of each set whose answer must come first, and in the first three. They leave room for
-# the chapters' wording to change.
-LEAST_FIRST, LEAST_IN_THREE = 0.7, 0.82
-CLOSING = re.compile(r"#(summary|further-reading|exercises)$")
-FIND = """async ([queries, most]) => {
-    const { find } = await import("./_static/search-ranking.js");
-    const found = {};
-    for (const query of queries) {
-        const { hits } = await find(query, most);
-        found[query] = hits.map((hit) => ({ url: hit.meta.url, title: hit.meta.title }));
-    }
-    return found;
-}"""
 FIRST_THREE_BY_NAME = """async (queries) => {
     const { findByName } = await import("./_static/search-ranking.js");
     const first = (query) => findByName(query).slice(0, 3).map((hit) => hit.meta.url);
@@ -59,28 +47,9 @@ def glossary():
         yield plain_text(english), plain_text(chinese), f"book/{place.a['href']}"
 
 
-def answers(hit, place):
-    """Whether the hit is at a place, as search_queries.toml writes one."""
-    if place.isdigit():
-        return hit["title"].startswith(f"{place}.") and not CLOSING.search(hit["url"])
-    if place[0].isdigit():
-        chapter, anchor = place.split("#")
-        return hit["title"].startswith(f"{chapter}.") and hit["url"].partition("#")[2] == anchor
-    return hit["url"].endswith(place)
-
-
 @pytest.mark.parametrize("name", QUERIES)
-def test_what_students_type_finds_its_answer(find, name):
-    ranks = {}
-    for query, found in find(QUERIES[name], 10).items():
-        # The answers were chosen among the chapters, so a common question counts for neither side.
-        found = [hit for hit in found if "questions.html" not in hit["url"]]
-        right = [any(answers(hit, place) for place in QUERIES[name][query]) for hit in found]
-        ranks[query] = right.index(True) + 1 if any(right) else float("inf")
-    first, in_three = (sum(rank <= most for rank in ranks.values()) for most in (1, 3))
-    print(f"{name}: of {len(ranks)} answers, {first} come first and {in_three} in the first three")
-    late = {query: rank for query, rank in ranks.items() if rank > 1}
-    assert first >= LEAST_FIRST * len(ranks) and in_three >= LEAST_IN_THREE * len(ranks), late
+def test_what_students_type_finds_its_answer(search_page, name):
+    assert_answered(search_page, name, QUERIES[name])
 
 
 def test_every_term_and_every_chinese_word_finds_its_section(search_page):

@@ -1,5 +1,6 @@
 """Cut a page into the entries that search finds: its opening, its sections and its API items."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from tools.website.plain_maths import plain_maths
 
 LONGEST_DISPLAY = 60  # characters; a longer one would fill a snippet, so its name stands for it
 CLOSING_SECTIONS = 4  # the summary, the further reading, the quiz and the exercises
+SPACED_PUNCTUATION = re.compile(r" ?([，。、；：？！（）]) ?")  # Chinese marks have their own space
 SKIPPED_NODES = nodes.raw, nodes.comment, nodes.literal_block, nodes.doctest_block, solution_node
 SKIPPED_CLASSES = {"cell", "exercise-stub", "toctree-wrapper", "checks", "tick", "equation-index"}
 SKIPPED_CLASSES |= {"exercise-blanks", "progress-list", "marking"}
@@ -57,7 +59,7 @@ def entries(
 
 def text_of(*parts: nodes.Node) -> str:
     """The prose, with its formulas in Unicode."""
-    return " ".join("".join(map(_text, parts)).split())
+    return SPACED_PUNCTUATION.sub(r"\1", " ".join("".join(map(_text, parts)).split()))
 
 
 def _text(node: nodes.Node) -> str:

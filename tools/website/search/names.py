@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from docutils import nodes
 
+from glmlib.teach.language import ENGLISH, language
 from tools.website.search.entries import text_of
 
 CHINESE = re.compile(r"[\u4e00-\u9fff]+")
@@ -49,6 +50,20 @@ def english_names(term: str) -> list[str]:
     return [*names, *others, *[initials] * (len(initials) >= FEWEST_INITIALS)]
 
 
+def chinese_names(term: Term) -> list[str]:
+    """The name that the book uses, then those in brackets, then those that other books use."""
+    names = [name.strip() for name in re.split(r"[()（）、]", term.chinese) if name.strip()]
+    return [*names, *OTHER_NAMES.get(names[0], [])] if names else []
+
+
+def usual_chinese_names(glossary: list[Term]) -> dict[str, str]:
+    """For each Chinese name, the one that the book uses. A term's own name is never replaced."""
+    lists = list(filter(None, map(chinese_names, glossary)))
+    usual = {name: names[0] for names in lists for name in names}
+    usual |= {names[0]: names[0] for names in lists}
+    return {name: own for name, own in usual.items() if CHINESE.fullmatch(name)}
+
+
 def api_names(name: str) -> list[str]:
     """For glmlib.SVM.fit: that, SVM.fit and fit."""
     parts = name.split(".")
@@ -56,13 +71,17 @@ def api_names(name: str) -> list[str]:
 
 
 def glossary_keys(glossary: list[Term]) -> dict[str, dict[str, list[str]]]:
-    """By address, the keys of the terms that it teaches, and every piece of their Chinese names."""
+    """By address, the keys of the terms that it teaches.
+
+    The English edition has no Chinese text to search, so there each piece of a name is a key too.
+    """
     found: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     placed: set[str] = set()
-    for english, chinese, url in sorted(glossary, key=lambda term: len(term.chinese)):
-        names = [english, *english_names(english), chinese, *re.split(r"[()（）]", chinese)]
+    for term in sorted(glossary, key=lambda term: len(term.chinese)):
+        english, chinese, url = term
+        names = [english, *english_names(english), chinese, *chinese_names(term)]
         found[url]["term"] += filter(None, map(key, names))
-        for word in CHINESE.findall(chinese):
+        for word in CHINESE.findall(chinese) if language() == ENGLISH else []:
             pieces = {word[a:b] for a, b in combinations(range(len(word) + 1), 2)}
             found[url]["piece"] += pieces
             found[url]["term"] += pieces - placed  # a piece leads first to its shortest name
