@@ -19,7 +19,7 @@ OPTION = re.compile(r":[\w-]+:( |$)")
 TAKES_A_LABEL = ("solution", "restate", "container")  # where other boxes have a title
 DIV_TEXT = re.compile(r"<div[^>]*>(.*)</div>")
 # The tools read these: a slide's minutes, a quiz's marks and an exercise's grade.
-MARKS = re.compile(r"(?:\d+ min\b\.?\s*|[✓✗] )?(.*?)(?: ✓| · \w+)?", re.DOTALL)
+MARKS = re.compile(r"(?:\d+ min\b(?!:)\.?\s*|[✓✗] )?(.*?)(?: ✓| · \w+)?", re.DOTALL)
 WORD = re.compile(r"[A-Za-z]{2}")
 
 
