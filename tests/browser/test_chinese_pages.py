@@ -44,6 +44,18 @@ def test_the_switch_leads_to_the_same_place_and_back(page):
         expect(place).to_be_in_viewport()
 
 
+@pytest.mark.parametrize("folder", ["", "zh/"])
+def test_a_small_phone_has_room_for_the_whole_header(page, folder):
+    page.set_viewport_size({"width": 320, "height": 600})
+    page.goto(f"{folder}book/02-dual-perceptron.html")
+    header = page.locator(".bd-header-article")
+    frame = header.bounding_box()
+    for control in header.locator("a:visible, button:visible").all():
+        box = control.bounding_box()
+        assert box["x"] >= 0 and box["x"] + box["width"] <= frame["width"]
+        assert box["y"] >= frame["y"] and box["y"] + box["height"] <= frame["y"] + frame["height"]
+
+
 def test_the_switch_keeps_a_search(page):
     page.goto("search.html?q=SMO")
     page.get_by_role("link", name="中文", exact=True).click()

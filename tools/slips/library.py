@@ -8,7 +8,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from tools.chapters import CHAPTERS, ROOT
@@ -20,41 +22,51 @@ FAILED_CHECKS = "AssertionError", "glmlib.teach.failure.CheckFailed"
 MAX_SECONDS = 180  # for one chapter, since a slip can make a loop endless
 
 
-def run(chapter: int, slip: Slip | None = None) -> str:
+def run(work: Path, chapter: int, slip: Slip | None = None) -> str:
     """The last line of the chapter's error, or an empty string if it passes."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+    # Each thread keeps its copy, so that numba compiles again only what a slip changes.
+    folder = work / str(threading.get_ident())
+    if not folder.exists():
         shutil.copytree(ROOT / "glmlib", folder / "glmlib", ignore=lambda *_: ["__pycache__"])
-        if slip:
-            module = folder / slip.module
-            module.write_text(module.read_text("utf-8").replace(slip.right, slip.wrong), "utf-8")
-        (folder / "chapter.py").write_text(script(chapter), "utf-8")
-        settings = {"NUMBA_CACHE_DIR": name, "MPLBACKEND": "agg"}
-        try:
-            finished = subprocess.run(
-                [sys.executable, folder / "chapter.py"],
-                cwd=CHAPTERS[chapter].parent,
-                env=kernel_environment(CHAPTERS[chapter]) | settings | {"PYTHONUTF8": "1"},
-                capture_output=True,
-                encoding="utf-8",
-                timeout=MAX_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            return "the chapter did not finish"
+    if not slip:
+        return _last_error(folder, chapter)
+    module = folder / slip.module
+    module.write_text(module.read_text("utf-8").replace(slip.right, slip.wrong), "utf-8")
+    error = _last_error(folder, chapter)
+    shutil.copy2(ROOT / slip.module, module)
+    return error
+
+
+def _last_error(folder: Path, chapter: int) -> str:
+    (folder / "chapter.py").write_text(script(chapter), "utf-8")
+    settings = {"NUMBA_CACHE_DIR": str(folder), "MPLBACKEND": "agg", "PYTHONUTF8": "1"}
+    try:
+        finished = subprocess.run(
+            [sys.executable, "-B", folder / "chapter.py"],  # bytecode could outlive its slip
+            cwd=CHAPTERS[chapter].parent,
+            env=kernel_environment(CHAPTERS[chapter]) | settings,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=MAX_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        return "the chapter did not finish"
     return finished.stderr.strip().splitlines()[-1] if finished.returncode else ""
 
 
 def report(chapters: list[int]) -> bool:
     """Whether the chapters pass as they are, and fail with every slip."""
     slips = [slip for slip in SLIPS if slip.chapter in chapters]
-    with ThreadPoolExecutor(WORKERS) as pool:
+    with tempfile.TemporaryDirectory() as work, ThreadPoolExecutor(WORKERS) as pool:
+        run_in_copy = partial(run, Path(work))
         chapters = sorted({slip.chapter for slip in slips})
-        for chapter, error in zip(chapters, pool.map(run, chapters), strict=True):
+        for chapter, error in zip(chapters, pool.map(run_in_copy, chapters), strict=True):
             if error:
                 print(f"Chapter {chapter} fails with no slip planted: {error}")
                 return False
         caught = 0
-        for slip, error in zip(slips, pool.map(lambda s: run(s.chapter, s), slips), strict=True):
+        errors = pool.map(lambda slip: run_in_copy(slip.chapter, slip), slips)
+        for slip, error in zip(slips, errors, strict=True):
             is_caught = error.startswith(FAILED_CHECKS)
             if is_caught:
                 caught += 1

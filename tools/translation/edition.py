@@ -3,6 +3,7 @@
 A passage whose English has changed since it was translated stays in English.
 """
 
+import re
 import tomllib
 from argparse import ArgumentParser
 from functools import partial
@@ -20,6 +21,8 @@ from tools.translation.moving_figures import translate_stored
 from tools.translation.pages import rewrite_notebook, rewrite_page
 
 TAGS = {ENGLISH: "en", "zh": "zh-CN"}  # as HTML names the languages
+# An item that is only a formula or code is no passage, but it ends as its neighbours do.
+WORDLESS_ITEM = re.compile(r"^( *(?:\d+\.|-) (?:\$[^$\n]+\$|`[^`\n]+`))\.(?=( ✓)?$)", re.MULTILINE)
 
 
 def add_language_option(parser: ArgumentParser) -> None:
@@ -52,7 +55,7 @@ def notebook(path: Path) -> NotebookNode:
         _translate_outputs(cell)
     for cell in chapter.cells:
         if cell.cell_type == "markdown":
-            cell.source = displays.rewrite_displays(cell.source, _word_of_display)
+            cell.source = _full_stops(displays.rewrite_displays(cell.source, _word_of_display))
     return chapter
 
 
@@ -64,6 +67,10 @@ def _translate_outputs(cell: NotebookNode) -> None:
             data["text/html"] = translate_stored(data["text/html"])
 
 
+def _full_stops(text: str) -> str:
+    return WORDLESS_ITEM.sub(r"\1。", text)
+
+
 def _word_of_display(english: str) -> str:
     return in_current_language(displays.CATALOGUE, Passage(english))
 
@@ -73,7 +80,7 @@ def page(path: Path) -> str:
     text, name = path.read_text("utf-8-sig"), name_of(path)
     if language() == ENGLISH:
         return text
-    return rewrite_page(name, text, partial(in_current_language, name))
+    return _full_stops(rewrite_page(name, text, partial(in_current_language, name)))
 
 
 def rubrics(path: Path) -> dict[str, list[str]]:

@@ -32,8 +32,7 @@ def rewrite_notebook(notebook: NotebookNode, render: Render) -> None:
         own = partial(_in_cell, render, cell.id)
         if cell.cell_type == "markdown" and CAPTION not in tags(cell):
             text = QUIZ_TITLE.sub(r"\1", cell.source) if QUIZ in tags(cell) else cell.source
-            text = rewritten(text, own)
-            cell.source = EQUATION_NAME.sub(lambda name, own=own: name[1] + own(name[2]), text)
+            cell.source = _rewrite_names(rewritten(text, own), own)
         elif stub_label(cell):
             _describe_functions(above, cell.source, own)
         for group, key in FIGURE_WORDS:
@@ -44,6 +43,10 @@ def rewrite_notebook(notebook: NotebookNode, render: Render) -> None:
 
 def _in_cell(render: Render, cell_id: str, english: str) -> str:
     return render(Passage(english, cell_id))
+
+
+def _rewrite_names(text: str, render: Callable[[str], str]) -> str:
+    return EQUATION_NAME.sub(lambda comment: comment[1] + render(comment[2]), text)
 
 
 def _describe_functions(statement: NotebookNode, stub: str, render: Callable[[str], str]) -> None:
