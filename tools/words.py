@@ -71,11 +71,12 @@ HIDE_IMPORTS = "Hide the imports"
 CHECKS = "Checks"
 CHECKED = "Checked as printed: {name}"
 LICENCES = "Licences of the software on this site"
-# Only a translation shows these two.
+# Only a translation shows these three.
 TRANSLATED_BY = (
     "A language model translated this edition from the English, and no person has checked it. "
     "The code and the equations are those of the English edition."
 )
+API = "API reference"
 API_IN_ENGLISH = "This page is made from the library's docstrings, and is in English."
 DOWNLOAD_BOOK = "Download the whole book"
 

@@ -71,6 +71,13 @@ def test_no_chinese_character_is_slanted(page):
     assert set(styles) == {"none"}
 
 
+def test_the_themes_controls_are_in_chinese(page):
+    page.goto("zh/book/notation.html")
+    page.locator(".bd-header-article .primary-toggle").hover()
+    expect(page.get_by_role("tooltip")).to_have_text("全书目录")
+    expect(page.locator("input[name=q]").first).to_have_attribute("placeholder", "搜索本书")
+
+
 def test_a_download_is_in_chinese():
     notebook = read(HTML / "zh/_sources/book" / CHAPTERS[1].name)
     assert "安装 glmlib" in notebook.cells[0].source

@@ -37,7 +37,8 @@ def of_tools() -> Iterator[str]:
                 yield from value
             case str():
                 yield value
-    yield yaml.safe_load((ROOT / "_config.yml").read_bytes())["title"]
+    config = yaml.safe_load((ROOT / "_config.yml").read_bytes())
+    yield from (config["title"], config["author"])
     parts = yaml.safe_load((ROOT / "_toc.yml").read_bytes())["parts"]
     yield from (part["caption"] for part in parts)
 

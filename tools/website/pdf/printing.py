@@ -37,7 +37,7 @@ def add_bookmarks(writer: PdfWriter, parts: Parts, pages: dict[str, int]) -> Non
 def print_book(folder: Path) -> None:
     """Print the edition whose pages are in this folder."""
     config = yaml.safe_load((ROOT / "_config.yml").read_bytes())
-    config["title"] = gettext(config["title"])
+    config |= {key: gettext(config[key]) for key in ("title", "author")}
     with served_book(folder) as site, chromium() as browser:
         parts = read_parts(folder)
         url = f"{site}/book/print.html"

@@ -20,18 +20,21 @@ from tools.website.sphinxext.plain_sources import ONLY_WHEN_BUILT
 from tools.words import gettext
 
 FIRST, LAST = 100, 950  # among the handlers of an event, whose usual priority is 500
+BEFORE_THE_THEME = 485  # among the scripts; just after gettext.js
 LANGUAGE_IS_CHOSEN = LAST + 1
 
 
 def choose_language(app: Sphinx, config: Config) -> None:
     use_language(config.language.partition("_")[0])
     config.html_title = gettext(config.html_title)
+    config.author = gettext(config.author)
     config.html_context["licences_link"] = gettext(words.LICENCES)
     for document in config.external_site_map.values():
         for part in document.subtrees:
             part.caption = part.caption and gettext(part.caption)
     if language() != ENGLISH:
         app.add_css_file(f"{language()}.css", priority=LAST)
+        app.add_js_file("theme-words.js", priority=BEFORE_THE_THEME, loading_method="defer")
         config.html_context["translation_note"] = gettext(words.TRANSLATED_BY)
 
 
@@ -48,8 +51,8 @@ def translate_source(app: Sphinx, docname: str, source: list[str]) -> None:
     path = Path(app.env.doc2path(docname))
     source[0] = edition.page(path) if path.suffix == ".md" else json.dumps(edition.notebook(path))
     if docname == api.PAGE:
-        title, _, rest = source[0].partition("\n")
-        source[0] = f"{title}\n\n{gettext(words.API_IN_ENGLISH)}\n{rest}"
+        below_title = source[0].partition("\n")[2]
+        source[0] = f"# {gettext(words.API)}\n\n{gettext(words.API_IN_ENGLISH)}\n{below_title}"
 
 
 def translate_downloads(app: Sphinx, error: Exception | None) -> None:
@@ -84,8 +87,8 @@ class KeepAnchors(SphinxTransform):
             anchor = nodes.make_id(english)
             for name in section["names"]:
                 self.document.nameids[name] = anchor
-            self.document.ids[anchor] = self.document.ids.pop(section["ids"][0])
-            section["ids"] = [anchor]
+            self.document.ids[anchor] = self.document.ids.pop(section["ids"][-1])
+            section["ids"][-1] = anchor  # on the API page, a module's id stands before it
             slugs[slug] = section.line, anchor, section[0].astext()
 
     def english_headings(self) -> dict[str, str]:
