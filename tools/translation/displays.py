@@ -18,10 +18,9 @@ def rewrite_displays(text: str, render: Callable[[str], str]) -> str:
         if not changed:
             return display[0]
         latex = TEXT.sub(lambda found: rf"\text{{{changed.get(found[1], found[1])}}}", latex)
-        opening, name, rest = latex.split("\n", maxsplit=2)
-        margin = name[: name.index("%")]
+        margin = latex.removesuffix(latex.lstrip()).strip("\n")  # as in a list
         pairs = "; ".join(f"{{{new}}} = {{{words}}}" for words, new in changed.items())
-        latex = "\n".join([opening, name, f"{margin}% {WORDS} {pairs}", rest])
+        latex = f"\n{margin}% {WORDS} {pairs}\n{margin}{latex.lstrip()}"
         return display[0].replace(display[1], latex)
 
     return DISPLAY.sub(rewrite, text)

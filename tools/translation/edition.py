@@ -16,7 +16,7 @@ from tools.chapters import HTML, WELCOME, read
 from tools.notebooks.cells import is_for_student
 from tools.notebooks.stubs_and_captions import regenerate
 from tools.translation import displays
-from tools.translation.catalogues import Passage, in_current_language, name_of
+from tools.translation.catalogues import Passage, in_current_language, name_of, path_of
 from tools.translation.moving_figures import translate_stored
 from tools.translation.pages import rewrite_notebook, rewrite_page
 
@@ -43,7 +43,7 @@ def language_code() -> str:
 
 def notebook(path: Path) -> NotebookNode:
     chapter = read(path)
-    if language() == ENGLISH:
+    if language() == ENGLISH or not path_of(name_of(path)).exists():  # a teacher's own has none
         return chapter
     rewrite_notebook(chapter, partial(in_current_language, name_of(path)))
     if path.name != WELCOME.name:

@@ -18,6 +18,8 @@ from tools.notebooks.plain_markdown import numbers
 from tools.notebooks.quiz import questions
 from tools.teachers import handouts, quizzes
 from tools.translation import edition, notebooks
+from tools.translation.displays import rewrite_displays
+from tools.translation.passages import rewritten
 
 HAN = re.compile("[\u4e00-\u9fff]")
 
@@ -116,3 +118,20 @@ def test_a_check_reads_the_chinese_display_as_it_is_printed(chinese, tmp_path, m
     )
     with pytest.raises(CheckFailed):
         check.printed("eq-perceptron-distance", symbols)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Title\n=====\n\n> quoted\nlazily  \nand broken\n",
+        "-\tafter a tab\n\n\tand indented by one\n\n1) one\n   - two\\\n     three\n",
+        "| a \\| b | `c \\| d` | twice | twice |\n|---|---|---|---|\n| short row |\n",
+        "::::{note} A title\n:class: tip\n\n:::{warning}\nInside.\n:::\n::::\n",
+        "$$ x \\text{ if } y $$ (eq-a)\n\n```python\nwords = 1\n```\n\n<!-- a comment -->\n",
+    ],
+)
+def test_markdown_that_the_book_does_not_use_is_no_obstacle(text):
+    assert rewritten(text, lambda english: english) == text
+    marked = rewrite_displays(rewritten(text, lambda _: "字"), lambda _: "若")
+    kinds = [[token.type for token in myst.PARSER.parse(each)] for each in (text, marked)]
+    assert kinds[0] == kinds[1]

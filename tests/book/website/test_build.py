@@ -9,6 +9,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tools.chapters import ROOT
@@ -32,6 +33,7 @@ GLOSSARY = """# Glossary
 | slope | 斜率 | A rate. | [0.1](00-tools.ipynb#slopes) |
 | slack | 松弛 | A shortfall. | [4.1](04-left-out.ipynb#slack) |
 """
+REPOSITORY = "https://github.com/owner/name"
 QUOTED = "% the claim\n% quoted: Vapnik (1995).\n"
 
 
@@ -55,10 +57,12 @@ def write_other_pages(book):
     shutil.copy(ROOT / "book/progress.md", book)
 
 
-def build(folder, cells, restated, links, own, repository=""):
+def build(folder, cells, restated, links, own, repository="", **settings):
     shutil.copytree(ROOT / "book/_static", folder / "book/_static")
     shutil.copy(ROOT / "book/equations.md", folder / "book")
-    shutil.copy(ROOT / "_config.yml", folder)
+    config = yaml.safe_load((ROOT / "_config.yml").read_bytes())
+    config["sphinx"]["config"] |= settings
+    (folder / "_config.yml").write_text(yaml.safe_dump(config), "utf-8")
     (folder / "_toc.yml").write_text(TOC)
     boxes = "".join(f":::{{restate}} {label}\n:::\n\n" for label in restated)
     (folder / "book/sheet.md").write_text(f"# Sheet\n\n{links}\n\n{boxes}")
@@ -84,8 +88,6 @@ def page(folder, name):
 @pytest.fixture(scope="module")
 def published(tmp_path_factory):
     folder = tmp_path_factory.mktemp("published")
-    (folder / "_build/html").mkdir(parents=True)
-    (folder / "_build/html/glmlib.pdf").touch()
     excuse = "% a limit\n% not run: it has no value.\n"
     cells = [
         new_markdown_cell(f"{maths('def-a', QUOTED)}\n\n{maths('eq-b')}"),
@@ -106,7 +108,7 @@ def published(tmp_path_factory):
         "{eq}`eq-slack`, {eq}`eq-b`, [d](00-tools.ipynb#slopes)."
     )
     own = "# Mine\n\nIt follows [chapter 4](04-left-out.ipynb)."
-    done = build(folder, cells, ["eq-b", "eq-slack"], links, own, "https://github.com/owner/name")
+    done = build(folder, cells, ["eq-b", "eq-slack"], links, own, REPOSITORY, pdf_follows=True)
     assert done.returncode == 0, done.stderr
     return folder
 
@@ -253,3 +255,15 @@ def test_an_unpublished_book_has_none_of_those_links(faulty):
     folder, _ = faulty
     links = [link["href"] for link in page(folder, "00-tools").select("a[href]")]
     assert not [link for link in links if link.startswith("http") or link.endswith(".pdf")]
+
+
+def test_the_chinese_edition_takes_a_teachers_own_chapter_and_leaves_one_out(tmp_path):
+    links = "[a](04-left-out.ipynb#slack), [b](00-tools.ipynb#slopes), [c](19-own.ipynb#第二节)"
+    own = "# 我的一章\n\n## 第一节\n\n## 第二节\n\n## Again\n\n## Again"
+    done = build(tmp_path, [], [], links, own, REPOSITORY, language="zh_CN")
+    assert done.returncode == 0, done.stderr
+    anchors = [section["id"] for section in page(tmp_path, "19-own").select("article section")]
+    assert len(set(anchors)) == 5 and all(anchors)
+    assert page(tmp_path, "sheet").select(f"article a[href='19-own.html#{anchors[2]}']")
+    binder = page(tmp_path, "00-tools").select_one("a[href*='mybinder.org']")["href"]
+    assert binder.endswith("urlpath=lab/tree/zh/book/00-tools.ipynb")

@@ -85,6 +85,8 @@ class KeepAnchors(SphinxTransform):
         # The page of rubrics gets further sections as it is built.
         for section, (slug, english) in zip(sections, english_headings, strict=False):
             anchor = nodes.make_id(english)
+            if not anchor or anchor in self.document.ids:  # a teacher's own heading, or a repeat
+                anchor = section["ids"][-1]
             for name in section["names"]:
                 self.document.nameids[name] = anchor
             self.document.ids[anchor] = self.document.ids.pop(section["ids"][-1])
