@@ -10,6 +10,7 @@ from functools import partial
 
 from nbformat import NotebookNode
 
+from glmlib.teach.latex.source import ENGLISH_NAME
 from tools.notebooks import myst
 from tools.notebooks.cells import CAPTION, QUIZ, stub_label, tags
 from tools.notebooks.quiz import TITLE as QUIZ_TITLE
@@ -46,7 +47,15 @@ def _in_cell(render: Render, cell_id: str, english: str) -> str:
 
 
 def _rewrite_names(text: str, render: Callable[[str], str]) -> str:
-    return EQUATION_NAME.sub(lambda comment: comment[1] + render(comment[2]), text)
+    """The English name stays too, so that a check prints the same line in every edition."""
+
+    def rewrite(comment: re.Match[str]) -> str:
+        opening, english = comment.groups()
+        if (new := render(english)) == english:
+            return comment[0]
+        return f"{opening}{new}\n{opening}{ENGLISH_NAME} {english}"
+
+    return EQUATION_NAME.sub(rewrite, text)
 
 
 def _describe_functions(statement: NotebookNode, stub: str, render: Callable[[str], str]) -> None:

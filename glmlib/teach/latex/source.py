@@ -12,7 +12,8 @@ DISPLAY = re.compile(r"\$\$((?:(?!\$\$).)*)\$\$(?:[ \t]*\(([\w-]+)\))?", re.DOTA
 PLAIN_ENDING = re.compile(r"\\tag\{[^{}]*\} % \(([\w-]+)\)\s*\$\$")
 NOT_RUN = "not run:"
 QUOTED = "quoted:"
-# A translated display lists its words with their English: % words: {若 } = {if }
+# A translated display gives its English name, and its words, as in: % words: {若 } = {if }
+ENGLISH_NAME = "in English:"
 WORDS = "words:"
 WORD_PAIR = re.compile(r"(\{[^{}]*\}) = (\{[^{}]*\})")
 
@@ -28,12 +29,14 @@ class Equation(NamedTuple):
 
     @property
     def name(self) -> str:
-        notes = NOT_RUN, QUOTED, WORDS
+        notes = NOT_RUN, QUOTED, WORDS, ENGLISH_NAME
         return next((text for text in self.comments if not text.startswith(notes)), "")
 
     def in_english(self) -> Equation:
-        """With the words that the grammar and the check's symbols have."""
+        """With the words that the grammar and the check's symbols have, and its English name."""
         latex = self.latex
+        if name := self._after(ENGLISH_NAME):
+            latex = f"% {name}\n{latex}"
         for printed, english in WORD_PAIR.findall(self._after(WORDS)):
             latex = latex.replace(rf"\text{printed}", rf"\text{english}")
         return Equation(latex)

@@ -36,8 +36,9 @@ def formulas(notebook):
     """Each display as its check reads it."""
     texts = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
     blocks = [block for text in texts for block in myst.nested_blocks(text)]
-    displays = [(b.label, Equation(b.latex)) for b in blocks if isinstance(b, myst.Display)]
-    return [(label, re.sub(r" *%.*\n", "", each.in_english().latex)) for label, each in displays]
+    displays = [block for block in blocks if isinstance(block, myst.Display)]
+    as_read = {each.label: Equation(each.latex).in_english() for each in displays}
+    return {label: (e.name, re.sub(r" *%.*\n", "", e.latex)) for label, e in as_read.items()}
 
 
 @pytest.mark.parametrize("path", [WELCOME, *CHAPTERS], ids=lambda path: path.stem)
