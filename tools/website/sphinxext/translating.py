@@ -79,8 +79,9 @@ class KeepAnchors(SphinxTransform):
         if language() == ENGLISH:
             return
         slugs = self.env.metadata[self.env.docname]["myst_slugs"]
-        slugs.clear()
         sections = [title.parent for title in self.document.findall(_is_heading)]
+        if self.env.docname == api.PAGE:
+            sections = sections[:1]  # only its title is translated
         english_headings = self.english_headings().items()
         # The page of rubrics gets further sections as it is built.
         for section, (slug, english) in zip(sections, english_headings, strict=False):
